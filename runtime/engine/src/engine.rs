@@ -1,0 +1,149 @@
+//! What lives only as long as one line of input.
+
+use crate::host::Host;
+use crate::state::State;
+use crate::tables::{ActionId, ObjectId, SLOTS, World};
+use crate::text::Printer;
+
+pub(crate) struct Engine<'a> {
+    pub world: &'static World,
+    pub state: State<'a>,
+    pub host: &'a mut dyn Host,
+    /// The line being obeyed.
+    pub text: &'a [u8],
+    pub printer: Printer,
+    pub act: Act,
+    /// How many pieces of code are running inside one another.
+    pub depth: u8,
+    pub flow: Flow,
+}
+
+/// Whether the rest of the line is still to be obeyed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flow {
+    Go,
+    Halt,
+    /// The story has just ended.
+    Ended,
+    Quit,
+}
+
+/// An action under way.
+#[derive(Clone, Copy)]
+pub(crate) struct Act {
+    pub action: ActionId,
+    pub actor: ObjectId,
+    pub slots: [i32; SLOTS],
+    /// The room in which it began.
+    pub origin: ObjectId,
+    pub in_list: bool,
+    /// The player asked someone else to do it.
+    pub ordered: bool,
+    /// An implied step has no success line.
+    pub quiet: bool,
+    /// Set when code ends the action early.
+    pub stop: Option<Outcome>,
+}
+
+/// How an action went, from worst to best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Outcome {
+    /// The library refused it, or it had no effect.
+    Failed,
+    /// One of the author's rules refused it.
+    Refused,
+    Done,
+}
+
+/// A piece of the typed line.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: u8,
+    pub end: u8,
+}
+
+impl Act {
+    #[inline]
+    pub const fn new(action: ActionId, actor: ObjectId, slots: [i32; SLOTS]) -> Self {
+        Self {
+            action,
+            actor,
+            slots,
+            origin: ObjectId::NONE,
+            in_list: false,
+            ordered: false,
+            quiet: false,
+            stop: None,
+        }
+    }
+
+    #[inline]
+    pub fn slot(&self, slot: usize) -> i32 {
+        self.slots.get(slot).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn fill(&mut self, slot: usize, value: i32) {
+        if let Some(slot) = self.slots.get_mut(slot) {
+            *slot = value;
+        }
+    }
+}
+
+impl Span {
+    #[inline]
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u8, end: end as u8 }
+    }
+
+    /// Reads a value of the rule language.
+    pub fn of(value: i32) -> Self {
+        Self { start: value as u8, end: (value >> 8) as u8 }
+    }
+
+    pub fn value(self) -> i32 {
+        i32::from(self.start) | i32::from(self.end) << 8
+    }
+
+    #[inline]
+    pub fn cut<T>(self, whole: &[T]) -> &[T] {
+        whole.get(self.start.into()..self.end.into()).unwrap_or(&[])
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.start >= self.end
+    }
+}
+
+impl<'a> Engine<'a> {
+    #[inline]
+    pub fn new(state: State<'a>, host: &'a mut dyn Host, text: &'a [u8]) -> Self {
+        Self {
+            world: state.world,
+            state,
+            host,
+            text,
+            printer: Printer::default(),
+            act: Act::new(ActionId::EVENT, ObjectId::PLAYER, [0; SLOTS]),
+            depth: 0,
+            flow: Flow::Go,
+        }
+    }
+
+    /// Works on another line, as if it had been typed.
+    pub fn with_text<T>(&mut self, text: &[u8], work: impl FnOnce(&mut Engine) -> T) -> T {
+        let mut inner = Engine::new(self.state.lend(), self.host, text);
+        (inner.printer, inner.act, inner.depth) = (self.printer, self.act, self.depth);
+        let result = work(&mut inner);
+        (self.printer, self.depth, self.flow) = (inner.printer, inner.depth, inner.flow);
+        result
+    }
+
+    /// The room or thing in a slot of `act`, or none if the slot is of another kind.
+    #[inline]
+    pub fn object_in(&self, act: &Act, slot: usize) -> ObjectId {
+        let is_object = self.world.action(act.action).slot(slot).kind.is_object();
+        if is_object { ObjectId::of(act.slot(slot)) } else { ObjectId::NONE }
+    }
+}

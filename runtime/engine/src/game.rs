@@ -1,0 +1,180 @@
+//! A game in progress, as a host sees it.
+
+use crate::engine::{Engine, Flow};
+use crate::host::{Ending, Host};
+use crate::save::Verdict;
+use crate::state::State;
+use crate::state::layout::LINE;
+use crate::tables::{Cell, Flags, Layout, Message, ObjectId, VarId, World};
+
+/// A world and the memory in which one game of it is kept. A copy of the memory is a snapshot.
+pub struct Game<'a> {
+    world: &'static World,
+    memory: &'a mut [u16],
+}
+
+/// Where a game stands after a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Playing,
+    /// The story is over, but the player may still undo, restore, restart or quit.
+    Ended(Ending),
+    Quit,
+}
+
+impl<'a> Game<'a> {
+    /// Takes up the game that `memory` holds; call [`Self::start`] for a new one. Gives none if
+    /// it is shorter than `world.memory_with_undo(0)`. All the rest serves for undo.
+    pub fn new(world: &'static World, memory: &'a mut [u16]) -> Option<Self> {
+        (memory.len() >= world.memory_with_undo(0)).then_some(Self { world, memory })
+    }
+
+    #[inline]
+    fn with_engine<T>(
+        &mut self,
+        host: &mut dyn Host,
+        line: &[u8],
+        work: impl FnOnce(&mut Engine) -> T,
+    ) -> T {
+        work(&mut Engine::new(State::new(self.world, self.memory), host, line))
+    }
+
+    /// Begins the story. One seed always gives one game.
+    pub fn start(&mut self, seed: u32, host: &mut dyn Host) -> Status {
+        self.with_engine(host, &[], |engine| {
+            engine.state.wipe();
+            engine.state.set_var(Layout::RANDOM, seed as i32);
+            engine.open_story();
+            engine.state.forget_history();
+            engine.status()
+        })
+    }
+
+    /// Obeys one line. One longer than [`LINE`] bytes is refused whole.
+    pub fn play(&mut self, line: impl AsRef<[u8]>, host: &mut dyn Host) -> Status {
+        self.play_bytes(line.as_ref(), host)
+    }
+
+    fn play_bytes(&mut self, line: &[u8], host: &mut dyn Host) -> Status {
+        self.with_engine(host, line, |engine| {
+            if line.len() > LINE {
+                engine.say(Message::LineTooLong, LINE as i32, 0)
+            } else {
+                engine.obey_line()
+            }
+            engine.status()
+        })
+    }
+
+    /// Prints one of the world's messages, such as a half of the status line. Nothing changes.
+    pub fn tell(&mut self, message: Message, host: &mut dyn Host) {
+        self.with_engine(host, &[], |engine| {
+            engine.state.begin_rehearsal();
+            engine.say(message, 0, 0);
+            engine.state.end_rehearsal();
+        });
+    }
+
+    /// Saves a story that would otherwise be lost, and tells the player how to get it back.
+    pub fn save_on_leaving(&mut self, host: &mut dyn Host) {
+        self.with_engine(host, &[], |engine| {
+            let (world, unsaved) = (engine.world, engine.state.header(Cell::Unsaved) != 0);
+            let name = world.literal(world.message(Message::LeavingSave));
+            if unsaved
+                && !engine.has_ended()
+                && !world.keys.objects.is_empty()
+                && engine.save(name) == Verdict::Done
+            {
+                engine.say(Message::SavedOnLeaving, 0, 0);
+            }
+        });
+    }
+
+    fn ask<T>(&mut self, question: impl FnOnce(&mut Engine) -> T) -> T {
+        self.with_engine(&mut (), &[], question)
+    }
+
+    pub fn turns(&mut self) -> i32 {
+        self.var(Layout::TURNS)
+    }
+
+    pub fn score(&mut self) -> i32 {
+        self.var(Layout::SCORE)
+    }
+
+    /// The value of a variable, found with [`World::find_var`].
+    pub fn var(&mut self, var: VarId) -> i32 {
+        self.ask(|engine| engine.state.var(var))
+    }
+
+    /// The room that the player is in.
+    pub fn room(&mut self) -> ObjectId {
+        self.ask(|engine| engine.state.room_of(ObjectId::PLAYER))
+    }
+
+    /// What holds it directly: none if it is offstage, or is a door or a backdrop.
+    pub fn holder(&mut self, object: ObjectId) -> ObjectId {
+        self.ask(|engine| engine.state.holder(object))
+    }
+
+    /// Whether `holder` has it at any depth.
+    pub fn has(&mut self, holder: ObjectId, object: ObjectId) -> bool {
+        self.ask(|engine| engine.state.has(holder, object))
+    }
+
+    /// How many of a pile, or of a single thing, `holder` has at any depth.
+    pub fn count(&mut self, holder: ObjectId, thing: ObjectId) -> i32 {
+        self.ask(|engine| engine.state.count(holder, thing, true))
+    }
+
+    pub fn flags(&mut self, object: ObjectId) -> Flags {
+        self.ask(|engine| engine.state.flags(object))
+    }
+
+    pub fn sees(&mut self, viewer: ObjectId, object: ObjectId) -> bool {
+        self.ask(|engine| engine.sees(viewer, object))
+    }
+
+    pub fn reaches(&mut self, actor: ObjectId, object: ObjectId) -> bool {
+        self.ask(|engine| engine.state.reaches(actor, object))
+    }
+
+    /// Whether a description of the player's surroundings would mention it.
+    pub fn is_listed(&mut self, object: ObjectId) -> bool {
+        self.ask(|engine| engine.is_listed(object))
+    }
+
+    /// All that `viewer` sees, each holder before its contents.
+    pub fn visible(&mut self, viewer: ObjectId) -> impl Iterator<Item = ObjectId> {
+        self.sequence(move |engine, previous| engine.next_seen(viewer, previous))
+    }
+
+    /// What `holder` has directly, in file order.
+    pub fn contents(&mut self, holder: ObjectId) -> impl Iterator<Item = ObjectId> {
+        self.sequence(move |engine, previous| engine.state.next_inside(holder, previous))
+    }
+
+    fn sequence(
+        &mut self,
+        next: impl Fn(&mut Engine, ObjectId) -> ObjectId,
+    ) -> impl Iterator<Item = ObjectId> {
+        let mut object = ObjectId::NONE;
+        let objects = core::iter::from_fn(move || {
+            object = self.ask(|engine| next(engine, object));
+            object.is_some().then_some(object)
+        });
+        objects.fuse()
+    }
+}
+
+impl Engine<'_> {
+    #[inline]
+    fn status(&mut self) -> Status {
+        self.finish();
+        match self.ending() {
+            _ if self.flow == Flow::Quit => Status::Quit,
+            Some(ending) => Status::Ended(ending),
+            None => Status::Playing,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What a game needs from its surroundings.
+
+/// Where a game's output goes. Wrapping, styling and storage are the host's.
+pub trait Host {
+    /// Takes a piece of UTF-8 text. Lines are not wrapped.
+    fn write(&mut self, text: &[u8]);
+
+    fn event(&mut self, _event: Event) {}
+
+    /// Where saves are kept, if anywhere.
+    fn saves(&mut self) -> Option<&mut dyn Saves> {
+        None
+    }
+
+    /// Starts or stops keeping a copy of the text, and says whether it could.
+    fn transcribe(&mut self, _on: bool) -> bool {
+        false
+    }
+}
+
+/// Something other than text that a host may want to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Style(Style),
+    Pause,
+    Clear,
+    Ended(Ending),
+}
+
+/// How the text that follows should look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Emphasis,
+    Strong,
+    /// The name of a room or of the game.
+    Title,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Won = 1,
+    Lost,
+}
+
+/// The longest name of a save, in bytes.
+pub const SAVE_NAME: usize = 60;
+
+/// The storage could not do it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StorageError;
+
+/// One game's saves. A name is the player's own text: it may hold any bytes, and is not a path.
+pub trait Saves {
+    /// Starts a new save. An old one of that name must stay whole until [`Self::commit`].
+    fn begin(&mut self, name: &[u8]) -> Result<(), StorageError>;
+
+    fn append(&mut self, bytes: &[u8]) -> Result<(), StorageError>;
+
+    /// Puts the new save in the old one's place, all at once.
+    fn commit(&mut self) -> Result<(), StorageError>;
+
+    /// Chooses the save that [`Self::read_at`] reads, and gives its length.
+    fn open(&mut self, name: &[u8]) -> Result<usize, StorageError>;
+
+    /// Fills the whole buffer.
+    fn read_at(&mut self, offset: usize, buffer: &mut [u8]) -> Result<(), StorageError>;
+
+    /// Copies out the first name that sorts after `previous`, and gives its length.
+    fn name_after(&mut self, previous: &[u8], name: &mut [u8; SAVE_NAME]) -> Option<usize>;
+}
+
+/// Discards everything.
+impl Host for () {
+    fn write(&mut self, _text: &[u8]) {}
+}

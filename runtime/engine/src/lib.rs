@@ -1,0 +1,26 @@
+//! Plays a Talekiln world.
+//!
+//! The engine reads a [`World`] of static tables, keeps a game in one block of memory that the
+//! caller owns, and writes to a [`Host`]. It has no allocator, no globals and no I/O.
+//!
+//! Its layers, each using only those before it: `tables`, `state`, `text`, `run`, `save`,
+//! `parser`, `game`. Optional pieces are reached through the world's [`tables::Parts`], so the
+//! linker drops those that a world never names.
+
+#![no_std]
+
+mod engine;
+mod game;
+mod host;
+mod parser;
+mod parts;
+mod run;
+mod save;
+mod state;
+pub mod tables;
+mod text;
+
+pub use game::{Game, Status};
+pub use host::{Ending, Event, Host, SAVE_NAME, Saves, StorageError, Style};
+pub use state::layout::LINE;
+pub use tables::{Flags, ObjectId, World};

@@ -1,0 +1,133 @@
+//! Obeys a line, one command at a time.
+
+use super::{Command, Failure, Fault, Words};
+use crate::engine::{Act, Engine, Flow, Outcome, Span};
+use crate::tables::{Cell, Manner, Message, ObjectId, SLOTS};
+use crate::text::Hold;
+
+impl Engine<'_> {
+    /// Obeys what the player typed.
+    pub fn obey_line(&mut self) {
+        let answered = match self.world.parts.questions {
+            Some(questions) if self.state.header(Cell::Pending) != 0 => (questions.answer)(self),
+            _ => None,
+        };
+        if !self.obey_from(answered.unwrap_or(0), ObjectId::PLAYER) && answered.is_none() {
+            self.say(Message::EmptyLine, 0, 0);
+        }
+    }
+
+    /// Has `actor` carry out the commands from `from` on. Gives false if there were none.
+    pub fn obey_from(&mut self, mut from: usize, actor: ObjectId) -> bool {
+        let (mut words, mut any) = (Words::new(), false);
+        while from < self.text.len() && self.flow == Flow::Go {
+            words.read(&self.world.vocabulary, self.text, from);
+            if !words.tokens.is_empty() {
+                if from > 0 {
+                    self.hold(Hold::PARAGRAPH);
+                }
+                any = true;
+                match self.parse(&mut words, actor) {
+                    Ok(command) => {
+                        self.carry_out(command, &words);
+                        words.next = words.next.max(command.end.into());
+                    }
+                    Err(failure) => self.fail(failure, &words),
+                }
+            }
+            from = words.next;
+        }
+        any
+    }
+
+    /// Has someone else carry out part of the line.
+    pub fn order(&mut self, actor: ObjectId, typed: Span) {
+        self.with_text(typed.cut(self.text), |engine| engine.obey_from(0, actor));
+    }
+
+    #[inline]
+    fn carry_out(&mut self, mut command: Command, words: &Words) {
+        let manner = self.world.action(command.act.action).manner;
+        let timeless = manner.contains(Manner::TIMELESS);
+        command.act.ordered = command.act.actor != ObjectId::PLAYER;
+        if self.has_ended() && !manner.contains(Manner::AFTER_ENDING) {
+            return self.halt(Message::GameOver, 0);
+        }
+        if command.act.ordered && timeless {
+            return self.halt(Message::WontObey, command.act.actor.value());
+        }
+        if !manner.contains(Manner::DELIBERATE) {
+            self.state.jot(Cell::Pending as usize, 0);
+            if let Some(notes) = self.world.parts.notes.filter(|_| !command.act.ordered) {
+                (notes.remember)(self, Span { start: words.span.start, end: command.end });
+            }
+        }
+        if !timeless {
+            self.begin_turn();
+        }
+        for slot in (0..SLOTS).filter(|slot| command.guessed >> slot & 1 != 0) {
+            self.say(Message::Guess, command.act.slot(slot), 0);
+        }
+        match self.world.parts.lists {
+            Some(lists) if command.list.is_some() => {
+                (lists.carry_out)(self, &command, &words.tokens)
+            }
+            _ => self.carry_out_once(command, &words.tokens),
+        }
+        if timeless { self.settle() } else { self.end_turn() }
+    }
+
+    #[inline]
+    pub(super) fn carry_out_once(&mut self, mut command: Command, tokens: &[super::Token]) {
+        if let Some(choose_twins) = self.world.parts.twins.filter(|_| command.twins != 0) {
+            choose_twins(self, &mut command, tokens);
+        }
+        if !command.act.in_list {
+            for slot in (0..self.world.action(command.act.action).slots.len()).rev() {
+                self.notice(self.object_in(&command.act, slot));
+            }
+        }
+        self.perform_command(command.act, command.wanted);
+    }
+
+    #[inline]
+    pub(super) fn perform_command(&mut self, act: Act, wanted: [i32; SLOTS]) -> Outcome {
+        match self.world.parts.portions {
+            Some(perform_on_portions) => perform_on_portions(self, act, wanted),
+            None => self.perform(act),
+        }
+    }
+
+    fn fail(&mut self, failure: Failure, words: &Words) {
+        let parts = &self.world.parts;
+        if parts.typos.is_some_and(|correct| correct(self, &failure, words)) {
+            return;
+        }
+        self.state.jot(Cell::Pending as usize, 0);
+        match (failure.fault, parts.questions) {
+            _ if self.has_ended() => self.halt(Message::GameOver, 0),
+            (Fault::Value(message, value), _) => self.halt(message, value),
+            (Fault::Words(message, phrase), _) => {
+                if let Some(notes) = parts.notes {
+                    (notes.keep_for_oops)(self, &failure, words);
+                }
+                self.halt(message, words.typed(phrase).value());
+            }
+            (_, Some(questions)) => {
+                (questions.ask)(self, &failure, words);
+                self.flow = Flow::Halt;
+            }
+            (Fault::Which { words: name, .. }, None) => {
+                self.halt(Message::Vague, words.typed(name).value())
+            }
+            (Fault::Missing { .. }, None) => {
+                self.halt(Message::Unfinished, words.typed(words.all()).value())
+            }
+        }
+    }
+
+    pub(super) fn halt(&mut self, message: Message, value: i32) {
+        self.say(message, value, 0);
+        self.flow = Flow::Halt;
+    }
+}

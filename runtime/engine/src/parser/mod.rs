@@ -1,0 +1,63 @@
+//! From a typed line to actions.
+
+mod command;
+mod lists;
+mod notes;
+mod nouns;
+mod patterns;
+mod questions;
+mod search;
+mod twins;
+mod typos;
+mod words;
+
+pub use words::{LONGEST_WORD, lexeme};
+pub(crate) use words::{Token, Words};
+
+use crate::engine::{Act, Span};
+use crate::tables::{Message, SLOTS};
+
+/// A command that was understood.
+#[derive(Clone, Copy)]
+pub(crate) struct Command {
+    act: Act,
+    /// The tokens that filled each slot.
+    phrases: [Span; SLOTS],
+    /// The same without any number or "all".
+    names: [Span; SLOTS],
+    /// How many of a pile each slot asks for.
+    wanted: [i32; SLOTS],
+    /// A bit for each slot whose thing has twins that might do better.
+    twins: u8,
+    /// A bit for each slot that the parser filled by itself.
+    guessed: u8,
+    /// The slot whose phrase is a list.
+    list: Option<u8>,
+    /// Where in the line it ends.
+    end: u8,
+}
+
+/// Why a command was not understood.
+#[derive(Clone, Copy)]
+pub(crate) enum Fault {
+    /// The message is about these tokens.
+    Words(Message, Span),
+    /// The message is about this value.
+    Value(Message, i32),
+    /// These tokens fit several things of this rank.
+    Which {
+        slot: u8,
+        words: Span,
+        rank: u8,
+    },
+    Missing {
+        slot: u8,
+    },
+}
+
+/// A fault, with as much of the command as was understood.
+#[derive(Clone, Copy)]
+pub(crate) struct Failure {
+    fault: Fault,
+    command: Command,
+}

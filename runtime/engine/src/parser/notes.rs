@@ -1,0 +1,144 @@
+//! Commands kept as text, to be typed again with a change: "again", "oops" and answers.
+
+use arrayvec::ArrayVec;
+
+use super::{Failure, Fault, Words};
+use crate::engine::{Engine, Span};
+use crate::state::layout::{LINE, NOTE};
+use crate::tables::{Cell, Message, ObjectId, Sense, WordId};
+
+pub(super) type Line = ArrayVec<u8, LINE>;
+
+#[derive(Clone, Copy)]
+pub(super) enum Note {
+    LastCommand,
+    /// A command with a hole in it.
+    Pending,
+}
+
+/// What the pending note is waiting for. 0 is nothing.
+#[derive(Clone, Copy)]
+pub(super) enum Awaits {
+    Oops = 1,
+    Choice,
+    Phrase,
+}
+
+/// `text` with `pieces` in place of the hole. Gives none if that is too long.
+pub(super) fn splice(text: &[u8], hole: Span, pieces: &[&[u8]]) -> Option<Line> {
+    let mut line = Line::new();
+    let (before, after) = (text.get(..hole.start.into())?, text.get(hole.end.into()..)?);
+    for piece in [&[before], pieces, &[after]].into_iter().flatten() {
+        line.try_extend_from_slice(piece).ok()?;
+    }
+    Some(line)
+}
+
+impl Engine<'_> {
+    #[inline]
+    fn note_cell(&self, note: Note) -> usize {
+        self.world.layout.notes as usize + note as usize * NOTE
+    }
+
+    #[inline]
+    fn write_note(&mut self, note: Note, text: &[u8]) {
+        let first = self.note_cell(note);
+        self.state.jot(first, text.len() as u16);
+        self.state.jot_bytes(first + 1, text);
+    }
+
+    pub(super) fn read_note(&self, note: Note) -> Line {
+        let (first, mut line) = (self.note_cell(note), Line::new());
+        for index in 0..usize::from(self.state.get(first)) {
+            let _ = line.try_push(self.state.get(first + 1 + index / 2).to_le_bytes()[index % 2]);
+        }
+        line
+    }
+
+    pub(crate) fn remember(&mut self, command: Span) {
+        self.write_note(Note::LastCommand, command.cut(self.text));
+    }
+
+    pub(super) fn await_words(
+        &mut self,
+        awaits: Awaits,
+        failure: &Failure,
+        text: &[u8],
+        hole: Span,
+    ) {
+        self.write_note(Note::Pending, text);
+        self.state.jot(Cell::Pending as usize, awaits as u16);
+        self.state.jot(Cell::PendingHole as usize, hole.value() as u16);
+        self.state.jot(Cell::PendingAction as usize, failure.command.act.action.0);
+        self.state.jot(Cell::PendingActor as usize, failure.command.act.actor.0);
+    }
+
+    /// Keeps a command with a hole where these tokens were.
+    pub(super) fn keep_with_hole(
+        &mut self,
+        awaits: Awaits,
+        failure: &Failure,
+        words: &Words,
+        hole: Span,
+    ) {
+        let from = words.span.start;
+        let hole =
+            Span { start: hole.start.saturating_sub(from), end: hole.end.saturating_sub(from) };
+        self.await_words(awaits, failure, words.span.cut(self.text), hole);
+    }
+
+    pub(crate) fn keep_for_oops(&mut self, failure: &Failure, words: &Words) {
+        let Fault::Words(_, phrase) = failure.fault else { return };
+        let mut tokens = phrase.cut(&words.tokens).iter();
+        let unknown =
+            tokens.find(|token| token.word == WordId::UNKNOWN && token.sense == Sense::Plain);
+        self.keep_with_hole(
+            Awaits::Oops,
+            failure,
+            words,
+            unknown.map_or(words.typed(phrase), |token| token.span),
+        );
+    }
+
+    /// The pending command with its hole filled, and whose command it is.
+    pub(super) fn pending_with(&self, pieces: &[&[u8]]) -> Option<(Line, ObjectId)> {
+        let hole = Span::of(self.state.header(Cell::PendingHole).into());
+        let line = splice(&self.read_note(Note::Pending), hole, pieces)?;
+        Some((line, ObjectId(self.state.header(Cell::PendingActor))))
+    }
+
+    /// Gives false if there is nothing to repeat.
+    pub(crate) fn again(&mut self) -> bool {
+        let line = self.read_note(Note::LastCommand);
+        self.with_text(&line, |engine| engine.obey_from(0, ObjectId::PLAYER))
+    }
+
+    /// Gives false if there is nothing to mend.
+    pub(crate) fn oops(&mut self, word: Span) -> bool {
+        if self.state.header(Cell::Pending) != Awaits::Oops as u16 {
+            return false;
+        }
+        match self.pending_with(&[word.cut(self.text)]) {
+            Some((line, actor)) => drop(self.with_text(&line, |engine| engine.obey_from(0, actor))),
+            None => self.halt(Message::LineTooLong, LINE as i32),
+        }
+        true
+    }
+
+    /// Whether typed text has each word of a phrase, in any case and order.
+    pub(crate) fn mentions(&self, typed: Span, phrase: &[u8]) -> bool {
+        let vocabulary = &self.world.vocabulary;
+        let words_of = |text| {
+            let mut at = 0;
+            core::iter::from_fn(move || {
+                let range = super::lexeme(text, at)?;
+                at = range.end;
+                <[u8]>::get(text, range)
+            })
+        };
+        words_of(phrase).all(|wanted| {
+            words_of(typed.cut(self.text))
+                .any(|word| vocabulary.fold(word).is_some_and(|word| *word == *wanted))
+        })
+    }
+}

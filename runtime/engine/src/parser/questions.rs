@@ -1,0 +1,126 @@
+//! Asks which thing, or for what is missing, and takes the answer.
+
+use super::notes::{Awaits, Line};
+use super::{Failure, Fault, Words};
+use crate::engine::{Engine, Span};
+use crate::tables::{
+    ActionId, Cell, Message, ObjectId, Pattern, Piece, Sense, SlotKind, Traits, WordId,
+};
+
+impl Engine<'_> {
+    pub(crate) fn ask(&mut self, failure: &Failure, words: &Words) {
+        self.act = failure.command.act;
+        match failure.fault {
+            Fault::Which { slot, words: name, rank } => {
+                // The answer goes in front of the name: "red" makes "take red book".
+                let start = words.typed(name).start;
+                self.keep_with_hole(Awaits::Choice, failure, words, Span { start, end: start });
+                let (search, mut first) = (self.search(slot.into(), name.cut(&words.tokens)), true);
+                self.each_choice(&search, rank, &mut |engine, object, left| {
+                    let position =
+                        if core::mem::take(&mut first) { 0 } else { 1 + i32::from(left == 0) };
+                    engine.say(Message::Which, object.value(), position);
+                });
+            }
+            Fault::Missing { slot } => self.ask_for(slot.into(), failure, words),
+            _ => {}
+        }
+    }
+
+    /// Writes the command out in its action's fullest wording, and asks about the hole in it.
+    fn ask_for(&mut self, missing: usize, failure: &Failure, words: &Words) {
+        let (world, command) = (self.world, &failure.command);
+        let action = world.action(command.act.action);
+        let (mut line, mut hole, mut end) = (Line::new(), None, 0);
+        // A line that overflows loses its tail, and is then not understood.
+        let push = |line: &mut Line, text: &[u8]| line.try_extend_from_slice(text).unwrap_or(());
+        push(&mut line, world.vocabulary.spelling(action.verb));
+        let mut pieces =
+            world.patterns.pieces_of(Pattern { action: command.act.action, pieces: action.pieces });
+        while let Some(&piece) = pieces.first().filter(|&&piece| piece != Piece::END) {
+            pieces = Piece::choices(pieces).1;
+            push(&mut line, b" ");
+            let Some(slot) = piece.slot() else {
+                push(&mut line, world.vocabulary.spelling(piece.word()));
+                continue;
+            };
+            let phrase = command.phrases.get(slot).copied().unwrap_or_default();
+            let object = self.object_in(&command.act, slot);
+            let is_name =
+                phrase.cut(&words.tokens).first().is_none_or(|token| token.sense == Sense::Plain);
+            if slot == missing {
+                hole = Some(line.len());
+            } else if object.is_some() && is_name && !world.is(object, Traits::PROPER) {
+                push(&mut line, world.literal(world.message(Message::The)));
+            }
+            if !phrase.is_empty() {
+                push(&mut line, words.typed(phrase).cut(self.text));
+            } else if object.is_some() {
+                push(&mut line, world.literal(world.object(object).name));
+            } else if slot != missing {
+                continue;
+            }
+            end = line.len();
+        }
+        line.truncate(end);
+        let hole = hole.unwrap_or(end);
+        self.await_words(Awaits::Phrase, failure, &line, Span::new(hole, hole));
+        let message = match action.slot(missing).kind {
+            SlotKind::Direction | SlotKind::Room => Message::AskWhere,
+            SlotKind::Number => Message::AskNumber,
+            _ => Message::AskThing,
+        };
+        self.with_text(&line, |engine| {
+            engine.say(message, Span::new(0, hole.saturating_sub(1)).value(), 0)
+        });
+    }
+
+    /// If the line starts with an answer, finishes the command and gives where the rest starts.
+    pub(crate) fn answer(&mut self) -> Option<usize> {
+        let awaits = self.state.header(Cell::Pending);
+        if awaits == Awaits::Oops as u16 {
+            return None;
+        }
+        self.state.jot(Cell::Pending as usize, 0);
+        let mut words = Words::new();
+        words.read(&self.world.vocabulary, self.text, 0);
+        let first = *words.tokens.first()?;
+        let is_command =
+            self.world.patterns.is_verb(first.word) || matches!(first.sense, Sense::Direction(_));
+        let (typed, next) = (words.span.cut(self.text).trim_ascii(), words.next);
+        let (mut line, actor) = self.pending_with(&[typed, b" "])?;
+        if awaits == Awaits::Choice as u16 {
+            // A number alone means "the second", unless it is part of a name.
+            let counts = words.tokens.len() == 1 && first.sense == Sense::Digits;
+            if counts
+                && (first.word == WordId::UNKNOWN || !self.resumes(&line, actor, &mut words, true))
+            {
+                line = self.pending_with(&[typed, b"th "])?.0;
+            } else if is_command && !self.resumes(&line, actor, &mut words, false) {
+                return None;
+            }
+        } else if is_command
+            && (self.parse(&mut words, ObjectId::PLAYER).is_ok()
+                || !self.resumes(&line, actor, &mut words, false))
+        {
+            return None;
+        }
+        self.with_text(&line, |engine| engine.obey_from(0, actor));
+        Some(next)
+    }
+
+    /// Whether this line is still the command that was asked about, and makes sense.
+    fn resumes(&mut self, line: &[u8], actor: ObjectId, words: &mut Words, by_name: bool) -> bool {
+        let asked = ActionId(self.state.header(Cell::PendingAction));
+        words.read(&self.world.vocabulary, line, 0);
+        match self.with_text(line, |engine| engine.parse(words, actor)) {
+            Ok(command) => {
+                command.act.action == asked && (!by_name || command.names == command.phrases)
+            }
+            Err(Failure { fault: Fault::Which { .. } | Fault::Missing { .. }, command }) => {
+                command.act.action == asked
+            }
+            Err(_) => false,
+        }
+    }
+}

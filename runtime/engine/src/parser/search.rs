@@ -1,0 +1,203 @@
+//! Finds the things that some words could mean, and ranks them.
+
+use super::Token;
+use crate::engine::Engine;
+use crate::state::Barrier;
+use crate::tables::{Flags, ObjectId, Role, SLOTS, SlotKind, Term, Traits};
+
+/// A hunt for what could fill one slot of the command being parsed.
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    pub slot: usize,
+    kind: SlotKind,
+    /// No words fit everything.
+    words: &'a [Token],
+    top: ObjectId,
+}
+
+/// The best fit for some words.
+#[derive(Clone, Copy)]
+pub(super) struct Pick {
+    pub object: ObjectId,
+    /// Worked out only when there is a choice.
+    pub rank: u8,
+    /// Something of another name fits as well.
+    pub rivals: bool,
+    pub twins: bool,
+}
+
+// The parts of a rank, from the one that counts most.
+const NOT_IN_OTHER_SLOT: u8 = 16;
+const NAMED_BY_NOUN: u8 = 8;
+pub(super) const PREFERRED: u8 = 4;
+const IN_REACH: u8 = 2;
+pub(super) const WHOLE_NAME: u8 = 1;
+
+#[inline]
+fn role_of(terms: &[Term], token: &Token) -> Option<Role> {
+    terms.iter().find(|term| term.0 == token.word).map(|term| term.1)
+}
+
+/// Whether every word is one of the terms, and some word really names it.
+#[inline]
+pub(super) fn fits(terms: &[Term], words: &[Token]) -> bool {
+    let roles =
+        words.iter().try_fold(Role::empty(), |all, token| Some(all | role_of(terms, token)?));
+    roles.is_some_and(|roles| !roles.is_empty() || words.is_empty())
+}
+
+impl Engine<'_> {
+    #[inline]
+    pub(super) fn search<'a>(&self, slot: usize, words: &'a [Token]) -> Search<'a> {
+        let kind = self.world.action(self.act.action).slot(slot).kind;
+        let kind = if words.is_empty() { SlotKind::Thing } else { kind };
+        Search { slot, kind, words, top: self.state.horizon(self.act.actor, Barrier::EITHER) }
+    }
+
+    /// The candidate after `previous`, or after none the first.
+    pub(super) fn next_fit(&mut self, search: &Search, previous: ObjectId) -> ObjectId {
+        if search.kind != SlotKind::Thing {
+            return self.next_from_afar(search, previous);
+        }
+        let (world, top) = (self.world, search.top);
+        let mut object = previous;
+        loop {
+            object = match object {
+                ObjectId::NONE if !world.is(top, Traits::ROOM) => top,
+                ObjectId::NONE => self.state.walk(top, top, Barrier::EITHER),
+                _ => self.state.walk(top, object, Barrier::EITHER),
+            };
+            if !object.is_some()
+                || (fits(world.object(object).terms, search.words)
+                    && self.knows(self.act.actor, object))
+            {
+                return object;
+            }
+        }
+    }
+
+    fn next_from_afar(&mut self, search: &Search, mut object: ObjectId) -> ObjectId {
+        let (world, here) = (self.world, self.state.room_of(self.act.actor));
+        let word = search.words.last().map(|token| token.word).unwrap_or_default();
+        loop {
+            object = world.vocabulary.bearer_after(word, object);
+            let is_room = world.is(object, Traits::ROOM);
+            let known = match search.kind {
+                _ if !object.is_some() => return object,
+                // Rooms come first, so there are no more.
+                SlotKind::Room if !is_room && object != ObjectId::PLAYER => return ObjectId::NONE,
+                SlotKind::Room => {
+                    let next_door = || world.room(here).exits.iter().any(|exit| exit.to == object);
+                    is_room
+                        && (object == here || self.state.is(object, Flags::VISITED) || next_door())
+                }
+                _ => !is_room && self.state.amount(object) > 0,
+            };
+            if known && fits(world.object(object).terms, search.words) {
+                return object;
+            }
+        }
+    }
+
+    pub(super) fn pick(&mut self, search: &Search) -> Option<Pick> {
+        let first = self.next_fit(search, ObjectId::NONE);
+        let mut best = Pick { object: first, rank: 0, rivals: false, twins: false };
+        let mut object = first.is_some().then(|| self.next_fit(search, first))?;
+        if object.is_some() {
+            best.rank = self.rank(search, first);
+        }
+        while object.is_some() {
+            let (rank, twin) =
+                (self.rank(search, object), self.world.are_twins(object, best.object));
+            best.twins |= twin;
+            if rank > best.rank {
+                best = Pick {
+                    object,
+                    rank,
+                    rivals: false,
+                    twins: twin || self.world.is(object, Traits::TWIN),
+                };
+            } else if rank == best.rank && !twin {
+                best.rivals = true;
+            } else if rank == best.rank && self.precedence(object) > self.precedence(best.object) {
+                best.object = object;
+            }
+            object = self.next_fit(search, object);
+        }
+        Some(best)
+    }
+
+    pub(super) fn rank(&mut self, search: &Search, object: ObjectId) -> u8 {
+        let terms = self.world.object(object).terms;
+        let in_name = terms.iter().filter(|term| term.1.contains(Role::IN_NAME));
+        let whole =
+            in_name.into_iter().all(|term| search.words.iter().any(|token| token.word == term.0));
+        let prefer = self.world.action(self.act.action).slot(search.slot).prefer;
+        u8::from(!self.is_in_other_slot(search.slot, object)) * NOT_IN_OTHER_SLOT
+            + u8::from(self.last_role(search, object).intersects(Role::NOUN | Role::PLURAL))
+                * NAMED_BY_NOUN
+            + u8::from(self.would_hold(prefer, search.slot, object)) * PREFERRED
+            + u8::from(self.state.reaches(self.act.actor, object)) * IN_REACH
+            + u8::from(whole) * WHOLE_NAME
+    }
+
+    /// Orders twins of one rank: in file order, and a pile's heap on the floor first.
+    pub(super) fn precedence(&self, object: ObjectId) -> u32 {
+        let on_floor = self.state.place(object) == self.state.place(self.act.actor);
+        u32::from(!self.world.original(object).0) << 1 | u32::from(on_floor)
+    }
+
+    pub(super) fn is_in_other_slot(&self, slot: usize, object: ObjectId) -> bool {
+        (0..SLOTS).any(|other| other != slot && self.object_in(&self.act, other) == object)
+    }
+
+    /// Whether a slot's condition holds with this thing in it.
+    pub(super) fn would_hold(
+        &mut self,
+        condition: crate::tables::Code,
+        slot: usize,
+        object: ObjectId,
+    ) -> bool {
+        let before = self.act.slot(slot);
+        self.act.fill(slot, object.value());
+        let holds = self.holds(condition);
+        self.act.fill(slot, before);
+        holds
+    }
+
+    pub(super) fn last_role(&self, search: &Search, object: ObjectId) -> Role {
+        let last = search.words.last();
+        last.and_then(|token| role_of(self.world.object(object).terms, token))
+            .unwrap_or(Role::empty())
+    }
+
+    /// Whether the words ask for more than one of it.
+    #[inline]
+    pub(super) fn is_plural(&self, search: &Search, object: ObjectId) -> bool {
+        let terms = self.world.object(object).terms;
+        let mut roles = search.words.iter().filter_map(|token| role_of(terms, token));
+        roles.any(|role| role & (Role::PLURAL | Role::NOUN) == Role::PLURAL)
+    }
+
+    /// The one likely thing for a slot that was left out, if there is just one.
+    pub(super) fn guess(&mut self, slot: usize) -> Option<Pick> {
+        let wanted = self.world.action(self.act.action).slot(slot);
+        if wanted.kind != SlotKind::Thing || !wanted.prefer.is_some() {
+            return None;
+        }
+        let search = self.search(slot, &[]);
+        let (mut found, mut object) = (None::<Pick>, self.next_fit(&search, ObjectId::NONE));
+        while object.is_some() {
+            let free = object != self.act.actor && !self.is_in_other_slot(slot, object);
+            if free && self.would_hold(wanted.prefer, slot, object) {
+                match &mut found {
+                    Some(pick) if self.world.are_twins(pick.object, object) => pick.twins = true,
+                    Some(_) => return None,
+                    None => found = Some(Pick { object, rank: 0, rivals: false, twins: false }),
+                }
+            }
+            object = self.next_fit(&search, object);
+        }
+        found
+    }
+}

@@ -1,0 +1,69 @@
+//! Chooses among things of one name by trying them.
+
+use super::{Command, Token};
+use crate::engine::{Engine, Outcome};
+use crate::tables::{ObjectId, SLOTS};
+
+/// What a choice of twins has going for it before it is tried: ranks, then file order.
+type Merit = (u8, [u32; SLOTS]);
+
+struct Trial {
+    outcome: Outcome,
+    merit: Merit,
+    slots: [i32; SLOTS],
+}
+
+impl Engine<'_> {
+    /// Fills the command's slots with the first twins that succeed or, if none do, with those
+    /// that fail most tellingly.
+    pub(crate) fn choose_twins(&mut self, command: &mut Command, tokens: &[Token]) {
+        let mut best = None;
+        self.try_twins(*command, tokens, 0, Merit::default(), &mut best);
+        if let Some(best) = best {
+            command.act.slots = best.slots;
+        }
+    }
+
+    fn try_twins(
+        &mut self,
+        mut command: Command,
+        tokens: &[Token],
+        slot: usize,
+        merit: Merit,
+        best: &mut Option<Trial>,
+    ) {
+        let Some(name) = command.names.get(slot) else {
+            let beats = |outcome| {
+                best.as_ref().is_none_or(|best| (outcome, merit) > (best.outcome, best.merit))
+            };
+            if beats(Outcome::Done) {
+                let outcome = self.try_command(&command);
+                if beats(outcome) {
+                    *best = Some(Trial { outcome, merit, slots: command.act.slots });
+                }
+            }
+            return;
+        };
+        if command.twins >> slot & 1 == 0 {
+            return self.try_twins(command, tokens, slot + 1, merit, best);
+        }
+        self.act = command.act;
+        let (search, first) =
+            (self.search(slot, name.cut(tokens)), ObjectId::of(command.act.slot(slot)));
+        self.each_fit(&search, &mut |engine, twin| {
+            if engine.world.are_twins(first, twin) {
+                command.act.fill(slot, twin.value());
+                engine.act = command.act;
+                let mut merit = (merit.0 + engine.rank(&search, twin), merit.1);
+                merit.1[slot % SLOTS] = engine.precedence(twin);
+                engine.try_twins(command, tokens, slot + 1, merit, best);
+            }
+        });
+    }
+
+    /// How a command would go. One that changes too much to be taken back counts as a success.
+    pub(super) fn try_command(&mut self, command: &Command) -> Outcome {
+        self.rehearse(|engine| engine.perform_command(command.act, command.wanted))
+            .unwrap_or(Outcome::Done)
+    }
+}

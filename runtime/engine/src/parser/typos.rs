@@ -1,0 +1,108 @@
+//! Mends a word that the world does not know, when one likely word is a single slip away.
+
+use super::notes::{Line, splice};
+use super::{Failure, Fault, Words};
+use crate::engine::{Engine, Span};
+use crate::tables::{Manner, Message, ObjectId, Piece, Sense, WordId};
+
+/// Shorter words are a slip away from too much.
+const SHORTEST: usize = 3;
+
+/// Whether one letter was added, dropped or changed, or two were swapped.
+#[inline]
+fn is_slip(typed: &[u8], meant: &[u8]) -> bool {
+    if meant.len() < SHORTEST || typed.len().abs_diff(meant.len()) > 2 {
+        return false;
+    }
+    let is_inner = |byte: u8| byte & 0xC0 == 0x80;
+    let same = |(one, other): &(&u8, &u8)| one == other;
+    let head = typed.iter().zip(meant).take_while(same).count();
+    let tail =
+        typed.iter().skip(head).rev().zip(meant.iter().skip(head).rev()).take_while(same).count();
+    let differing = |word| <[u8]>::get(word, head..word.len() - tail).unwrap_or(&[]);
+    let letters = |bytes: &[u8]| bytes.iter().skip(1).filter(|&&byte| !is_inner(byte)).count();
+    match (differing(typed), differing(meant)) {
+        ([a, b], [c, d]) if (a, b) == (d, c) => true,
+        (typed, meant) => letters(typed) + letters(meant) == 0,
+    }
+}
+
+impl Engine<'_> {
+    /// Obeys the command as it was probably meant. Gives false if it has no such slip.
+    pub(crate) fn correct(&mut self, failure: &Failure, words: &Words) -> bool {
+        let Some(slip) = self.find_slip(failure, words) else { return false };
+        let actor = failure.command.act.actor;
+        let hole =
+            Span { start: slip.0.start - words.span.start, end: slip.0.end - words.span.start };
+        let Some(line) = splice(words.span.cut(self.text), hole, &[slip.1]) else { return false };
+        let line = self.mend_the_rest(line, actor);
+        self.with_text(line.trim_ascii(), |engine| {
+            engine.say(Message::Corrected, Span::new(0, engine.text.len()).value(), 0);
+            engine.obey_from(0, actor)
+        })
+    }
+
+    #[inline(never)]
+    fn mend_the_rest(&mut self, mut line: Line, actor: ObjectId) -> Line {
+        let mut words = Words::new();
+        // Each round makes an unknown word known, so it ends.
+        loop {
+            words.read(&self.world.vocabulary, &line, 0);
+            let slip = self.with_text(&line, |engine| {
+                let failure = engine.parse(&mut words, actor).err()?;
+                engine.find_slip(&failure, &words)
+            });
+            match slip.and_then(|(hole, meant)| splice(&line, hole, &[meant])) {
+                Some(mended) => line = mended,
+                None => return line,
+            }
+        }
+    }
+
+    fn find_slip(&mut self, failure: &Failure, words: &Words) -> Option<(Span, &'static [u8])> {
+        let Fault::Words(_, phrase) = failure.fault else { return None };
+        let (world, vocabulary) = (self.world, &self.world.vocabulary);
+        let mut tokens = (phrase.start..).zip(phrase.cut(&words.tokens));
+        let (index, token) = tokens
+            .find(|(_, token)| token.word == WordId::UNKNOWN && token.sense == Sense::Plain)?;
+        let typed =
+            vocabulary.fold(token.span.cut(self.text)).filter(|typed| typed.len() >= SHORTEST)?;
+        let (mut meant, mut unsure) = (None, false);
+        let mut consider = |word: WordId| {
+            if is_slip(&typed, vocabulary.spelling(word)) {
+                unsure |= meant.replace(word).is_some_and(|other| other != word);
+            }
+        };
+        vocabulary.directions.iter().copied().for_each(&mut consider);
+        if index == 0 {
+            (1..world.patterns.by_word.len().saturating_sub(1) as u16)
+                .map(WordId)
+                .for_each(&mut consider);
+        } else {
+            let verb = words.tokens.first()?.word;
+            for &pattern in world.patterns.starting_with(verb) {
+                let pieces = world
+                    .patterns
+                    .pieces_of(pattern)
+                    .iter()
+                    .take_while(|&&piece| piece != Piece::END);
+                pieces
+                    .filter(|piece| piece.slot().is_none())
+                    .for_each(|piece| consider(piece.word()));
+            }
+        }
+        // Only what can be named here, so that a slip gives nothing away.
+        if index > 0 || words.tokens.iter().any(|token| token.sense == Sense::Comma) {
+            self.act = failure.command.act;
+            self.each_fit(&self.search(0, &[]), &mut |_, object| {
+                world.object(object).terms.iter().for_each(|term| consider(term.0));
+            });
+        }
+        let meant = meant.filter(|_| !unsure)?;
+        let mut patterns = world.patterns.starting_with(meant).iter();
+        let risky = index == 0
+            && patterns
+                .any(|pattern| world.action(pattern.action).manner.contains(Manner::DELIBERATE));
+        (!risky).then(|| (token.span, vocabulary.spelling(meant)))
+    }
+}

@@ -1,0 +1,229 @@
+//! Cuts a line into words, and looks each up once.
+
+use core::ops::Range;
+
+use arrayvec::ArrayVec;
+
+use crate::engine::Span;
+use crate::tables::{Sense, Vocabulary, WordId};
+
+/// The most words that one command can have, free text aside.
+pub const MOST_WORDS: usize = 32;
+/// The longest word that a world can know, in bytes.
+pub const LONGEST_WORD: usize = 40;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Token {
+    pub word: WordId,
+    pub sense: Sense,
+    pub span: Span,
+}
+
+/// The words of one command.
+pub(crate) struct Words {
+    pub tokens: ArrayVec<Token, MOST_WORDS>,
+    /// It had more words than were kept.
+    pub overflowed: bool,
+    /// Its place in the line, without the word or stop that ends it.
+    pub span: Span,
+    /// Where the next command starts.
+    pub next: usize,
+}
+
+/// How many bytes of space, or of quotation mark, `text` starts with.
+#[inline]
+fn blank(text: &[u8]) -> usize {
+    match text {
+        [..=b' ' | b'"', ..] => 1,
+        [..0x80, ..] => 0,
+        // No-break space and guillemets; then the typographic spaces, curly quotes and the BOM.
+        [0xC2, 0xA0 | 0xAB | 0xBB, ..] => 2,
+        [0xE2, 0x80, 0x80..=0x8B | 0x9C..=0x9E | 0xAF, ..] | [0xEF, 0xBB, 0xBF, ..] => 3,
+        _ => 0,
+    }
+}
+
+#[inline]
+const fn is_mark(byte: u8) -> bool {
+    matches!(byte, b'.' | b',' | b'!' | b'?' | b';' | b'*')
+}
+
+/// The next word or punctuation mark, from `from` on. Names are cut by the same rule.
+#[inline]
+pub fn lexeme(text: &[u8], mut from: usize) -> Option<Range<usize>> {
+    while let length @ 1.. = blank(text.get(from..)?) {
+        from += length;
+    }
+    let mut end = from + 1;
+    if !is_mark(*text.get(from)?) {
+        while let Some(rest @ [byte, ..]) = text.get(end..)
+            && (byte.is_ascii_lowercase() || !(is_mark(*byte) || blank(rest) > 0))
+        {
+            end += 1;
+        }
+    }
+    Some(from..end)
+}
+
+impl Vocabulary {
+    /// Puts a word in lower case, with straight apostrophes. Gives none if it is too long.
+    pub(crate) fn fold(&self, mut typed: &[u8]) -> Option<ArrayVec<u8, LONGEST_WORD>> {
+        let mut folded = ArrayVec::new();
+        let mut buffer = [0; 4];
+        while let [byte, rest @ ..] = typed {
+            let mut pairs = self.cases.iter().filter(|_| !byte.is_ascii());
+            let pair = pairs.find_map(|&(upper, lower)| {
+                Some((lower, typed.strip_prefix(upper.encode_utf8(&mut buffer).as_bytes())?))
+            });
+            if let Some((lower, rest)) = pair {
+                folded.try_extend_from_slice(lower.encode_utf8(&mut buffer).as_bytes()).ok()?;
+                typed = rest;
+            } else {
+                folded.try_push(byte.to_ascii_lowercase()).ok()?;
+                typed = rest;
+            }
+        }
+        Some(folded)
+    }
+
+    /// Looks up a word that was not found as it was typed.
+    #[inline(never)]
+    fn look_harder(&self, typed: &[u8]) -> (WordId, Sense) {
+        let is_folded = typed.iter().all(u8::is_ascii_lowercase);
+        let folded = if is_folded { None } else { self.fold(typed) };
+        folded.map_or((WordId::UNKNOWN, Sense::Plain), |folded| self.look_up(&folded))
+    }
+
+    #[inline]
+    pub(crate) fn token(&self, text: &[u8], mut range: Range<usize>) -> Token {
+        loop {
+            let typed = text.get(range.clone()).unwrap_or(&[]);
+            let (mut word, mut sense) = self.look_up(typed);
+            if word == WordId::UNKNOWN {
+                (word, sense) = self.look_harder(typed);
+                // "twenty-one" is two words, unless the world knows it as one.
+                let hyphen = typed.iter().skip(1).position(|&byte| byte == b'-');
+                if let Some(hyphen) = hyphen.filter(|_| word == WordId::UNKNOWN) {
+                    range.end = range.start + 1 + hyphen;
+                    continue;
+                }
+            }
+            if typed.first().is_some_and(|&byte| byte <= b'9') && sense == Sense::Plain {
+                sense = numeric_sense(typed);
+            }
+            return Token { word, sense, span: Span::new(range.start, range.end) };
+        }
+    }
+}
+
+fn numeric_sense(typed: &[u8]) -> Sense {
+    let unsigned = typed.strip_prefix(b"-").unwrap_or(typed);
+    let digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    match unsigned.get(digits..) {
+        _ if digits == 0 => Sense::Plain,
+        Some(b"") => Sense::Digits,
+        Some(b"st" | b"nd" | b"rd" | b"th") => {
+            Sense::Ordinal(read_digits(typed).clamp(0, 255) as u8)
+        }
+        _ => Sense::Plain,
+    }
+}
+
+/// A number that is too large becomes the largest there is.
+fn read_digits(typed: &[u8]) -> i32 {
+    let sign = if typed.first() == Some(&b'-') { -1 } else { 1 };
+    let digits = typed.iter().filter(|byte| byte.is_ascii_digit());
+    digits.fold(0_i32, |sum, &digit| {
+        sum.saturating_mul(10).saturating_add(sign * i32::from(digit - b'0'))
+    })
+}
+
+/// The number that `tokens` start with, and how many of them it takes up.
+pub(crate) fn read_number(text: &[u8], tokens: &[Token]) -> Option<(i32, usize)> {
+    let (mut thousands, mut rest, mut used) = (0, 0, 0);
+    for (index, token) in tokens.iter().enumerate() {
+        let after_round = index > 0 && rest % 100 == 0;
+        match token.sense {
+            Sense::Digits if index == 0 => return Some((read_digits(token.span.cut(text)), 1)),
+            Sense::Number(units @ 1..10) if rest % 100 >= 20 && rest % 10 == 0 => {
+                rest += u32::from(units)
+            }
+            Sense::Number(number) if index == 0 || after_round => rest += u32::from(number),
+            Sense::Hundred if rest < 100 => rest = rest.max(1) * 100,
+            Sense::Thousand if thousands == 0 => (thousands, rest) = (rest.max(1) * 1000, 0),
+            Sense::And if after_round && index == used => continue,
+            _ => break,
+        }
+        used = index + 1;
+    }
+    (used > 0).then_some(((thousands + rest) as i32, used))
+}
+
+impl Words {
+    #[inline]
+    pub fn new() -> Self {
+        Self { tokens: ArrayVec::new(), overflowed: false, span: Span::default(), next: 0 }
+    }
+
+    /// Reads the command that starts at `from`.
+    pub fn read(&mut self, vocabulary: &Vocabulary, text: &[u8], from: usize) {
+        self.tokens.clear();
+        (self.overflowed, self.span, self.next) = (false, Span::new(from, text.len()), text.len());
+        let mut at = from;
+        while let Some(range) = lexeme(text, at) {
+            let token = vocabulary.token(text, range);
+            at = token.span.end.into();
+            match (token.sense, text.get(at)) {
+                (Sense::Abbreviation, Some(b'.')) | (_, Some(b'-')) => at += 1,
+                _ => {}
+            }
+            match token.sense {
+                Sense::Filler => {}
+                Sense::Then => {
+                    (self.span.end, self.next) = (token.span.start, token.span.end.into());
+                    break;
+                }
+                Sense::And | Sense::Comma if self.tokens.is_empty() => {}
+                _ => self.overflowed |= self.tokens.try_push(token).is_err(),
+            }
+        }
+        self.drop_trailing_joints();
+    }
+
+    fn drop_trailing_joints(&mut self) {
+        while self.tokens.last().is_some_and(Token::is_joint) {
+            self.tokens.pop();
+        }
+    }
+
+    /// Ends the command before the token at `index`, where another starts.
+    pub fn end_before(&mut self, index: usize) {
+        self.next = self.tokens.get(index).map_or(self.next, |token| token.span.start.into());
+        self.tokens.truncate(index);
+        self.drop_trailing_joints();
+        self.span.end = self.tokens.last().map_or(self.span.start, |token| token.span.end);
+        self.overflowed = false;
+    }
+
+    #[inline]
+    pub fn all(&self) -> Span {
+        Span::new(0, self.tokens.len())
+    }
+
+    /// Where a run of tokens lies in the line.
+    pub fn typed(&self, phrase: Span) -> Span {
+        let tokens = phrase.cut(&self.tokens);
+        let ends = tokens.first().zip(tokens.last());
+        ends.map_or(Span::default(), |(first, last)| Span {
+            start: first.span.start,
+            end: last.span.end,
+        })
+    }
+}
+
+impl Token {
+    #[inline]
+    pub fn is_joint(&self) -> bool {
+        matches!(self.sense, Sense::And | Sense::Comma)
+    }
+}

@@ -1,0 +1,122 @@
+//! One action, from its `before` rules to its `after` rules.
+
+use core::ops::ControlFlow::{self, Break, Continue};
+
+use super::hooks::Hooks;
+use crate::engine::{Act, Engine, Outcome};
+use crate::tables::{Action, Code, Flags, Manner, Message, ObjectId, Phase, Rule, Voice};
+use crate::text::Hold;
+
+impl Engine<'_> {
+    pub fn perform(&mut self, act: Act) -> Outcome {
+        let outer = core::mem::replace(&mut self.act, act);
+        let witnessed = self.printer.hold.contains(Hold::WITNESSED);
+        self.act.origin = self.state.room_of(act.actor);
+        let unseen = act.actor != ObjectId::PLAYER && !self.sees(ObjectId::PLAYER, act.actor);
+        self.printer.hold.set(Hold::WITNESSED, unseen);
+        let (Break(outcome) | Continue(outcome)) = self.phases(self.world.action(act.action));
+        self.printer.hold.set(Hold::WITNESSED, witnessed && !self.has_ended());
+        self.act = outer;
+        outcome
+    }
+
+    #[inline]
+    fn phases(&mut self, action: &Action) -> ControlFlow<Outcome, Outcome> {
+        let unwilling = self.act.ordered && !self.state.is(self.act.actor, Flags::OBEDIENT);
+        if unwilling {
+            return self.answer_order();
+        }
+        self.step(action.prepare)?;
+        let mut hooks = self.hooks();
+        while let Some(rule) = hooks.next(Phase::Before) {
+            self.follow(rule)?;
+        }
+        self.step(action.needs)?;
+        while let Some(rule) = hooks.next(Phase::Instead) {
+            if self.follow(rule)? {
+                return self.conclude(hooks, Code::NONE, Outcome::Done);
+            }
+        }
+        self.step(action.body)?;
+        let idle = action.manner.contains(Manner::IDLE);
+        let report = if self.act.quiet && !idle { Code::NONE } else { action.report };
+        self.conclude(hooks, report, if idle { Outcome::Failed } else { Outcome::Done })
+    }
+
+    /// Someone who does not obey still answers through the rules that are about them.
+    #[cold]
+    fn answer_order(&mut self) -> ControlFlow<Outcome, Outcome> {
+        let mut hooks = self.hooks();
+        for phase in [Phase::Before, Phase::Instead] {
+            while let Some(rule) = hooks.next(phase) {
+                if rule.answers_orders && self.follow(rule)? && phase == Phase::Instead {
+                    return Continue(Outcome::Done);
+                }
+            }
+        }
+        self.say(Message::WontObey, self.act.actor.value(), 0);
+        Continue(Outcome::Failed)
+    }
+
+    #[inline]
+    fn step(&mut self, code: Code) -> ControlFlow<Outcome> {
+        self.run(code);
+        self.act.stop.map_or(Continue(()), Break)
+    }
+
+    /// Runs a rule if it applies, and says whether it did.
+    fn follow(&mut self, rule: &Rule) -> ControlFlow<Outcome, bool> {
+        if !self.holds(rule.when) {
+            return Continue(false);
+        }
+        let had_ended = self.has_ended();
+        self.step(rule.body).map_break(|outcome| outcome.max(Outcome::Refused))?;
+        if self.has_ended() && !had_ended { Break(Outcome::Done) } else { Continue(true) }
+    }
+
+    /// Runs the `after` rules, and prints the success line unless one of them replaces it.
+    #[inline]
+    fn conclude(
+        &mut self,
+        mut hooks: Hooks,
+        mut report: Code,
+        mut outcome: Outcome,
+    ) -> ControlFlow<Outcome, Outcome> {
+        let had_ended = self.has_ended();
+        while let Some(rule) = hooks.next(Phase::After) {
+            if !self.holds(rule.when) {
+                continue;
+            }
+            if rule.voice != Voice::Silent {
+                let line = core::mem::take(&mut report);
+                let adds = rule.voice == Voice::Adds && outcome == Outcome::Done;
+                if adds && line.is_some() && !self.is_replaced_later(hooks.clone()) {
+                    self.run(line);
+                }
+            }
+            outcome = Outcome::Done;
+            if self.step(rule.body).is_break() || self.has_ended() != had_ended {
+                break;
+            }
+        }
+        self.act.stop = None;
+        self.run(report);
+        Continue(outcome)
+    }
+
+    fn is_replaced_later(&mut self, mut hooks: Hooks) -> bool {
+        core::iter::from_fn(|| hooks.next(Phase::After))
+            .any(|rule| rule.voice == Voice::Replaces && self.holds(rule.when))
+    }
+
+    /// Does something unseen and unheard, and takes it back. Gives none if it changed too much
+    /// to be finished.
+    pub fn rehearse<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let (printer, flow) = (self.printer, self.flow);
+        self.printer.hold |= Hold::MUTED;
+        self.state.begin_rehearsal();
+        let result = attempt(self);
+        (self.printer, self.flow) = (printer, flow);
+        self.state.end_rehearsal().then_some(result)
+    }
+}

@@ -1,0 +1,308 @@
+//! The evaluator for rules and texts.
+
+use crate::engine::{Act, Engine, Flow, Outcome, Span};
+use crate::state::Barrier;
+use crate::state::layout::Cell;
+use crate::tables::{
+    ARGUMENTS, ActionId, Code, Direction, Exit, FRAME, Flags, LONGEST_INSTRUCTION, Message,
+    ObjectId, Op, Traits, VarId,
+};
+use crate::text::Hold;
+
+/// How deep rules, actions and texts may run inside one another.
+const DEEPEST: u8 = 24;
+/// A depth that stays too deep while the calls unwind, so that nothing more starts.
+const STUCK: u8 = 128;
+
+impl Engine<'_> {
+    #[inline]
+    pub fn run(&mut self, code: Code) -> i32 {
+        if code.is_some() { self.call(code, [0; ARGUMENTS]) } else { 0 }
+    }
+
+    /// Whether a condition holds. None always does.
+    #[inline]
+    pub fn holds(&mut self, condition: Code) -> bool {
+        !condition.is_some() || self.run(condition) != 0
+    }
+
+    /// Runs code with these values in its slots.
+    pub fn run_about(&mut self, code: Code, first: i32, second: i32) -> i32 {
+        let outer = self.act;
+        (self.act.slots, self.act.stop) = ([first, second, 0], None);
+        let value = self.run(code);
+        self.act = outer;
+        value
+    }
+
+    #[inline]
+    pub fn say(&mut self, message: Message, first: i32, second: i32) {
+        self.run_about(self.world.message(message), first, second);
+    }
+
+    /// Tells the player if rules ran away with themselves, and lets code run again.
+    #[inline]
+    pub fn recover(&mut self) {
+        if self.depth > DEEPEST {
+            self.depth = 0;
+            self.say(Message::TooDeep, 0, 0);
+        }
+    }
+
+    fn call(&mut self, code: Code, arguments: [i32; ARGUMENTS]) -> i32 {
+        if self.depth >= DEEPEST {
+            self.depth = STUCK;
+            return 0;
+        }
+        self.depth += 1;
+        let value = self.evaluate(code, arguments);
+        self.depth = self.depth.saturating_sub(1);
+        value
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self, start: Code, arguments: [i32; ARGUMENTS]) -> i32 {
+        let (world, code) = (self.world, self.world.code);
+        let mut frame = [0; FRAME];
+        frame[..ARGUMENTS].copy_from_slice(&arguments);
+        let (mut next, mut value) = (start.index(), 0);
+        while let Some([op, a, b, c, d]) = code.get(next..next + LONGEST_INSTRUCTION) {
+            // Each of these reads an operand and steps past it.
+            macro_rules! operand {
+                (byte) => {
+                    operand!(1, *a)
+                };
+                (short) => {
+                    operand!(2, u16::from_le_bytes([*a, *b]))
+                };
+                (var) => {
+                    operand!(3, VarId(u32::from_le_bytes([*a, *b, *c, 0])))
+                };
+                (left) => {
+                    operand!(1, frame[usize::from(*a) % FRAME])
+                };
+                (thing) => {
+                    ObjectId::of(operand!(left))
+                };
+                (arguments $size:literal) => {
+                    operand!(
+                        1 + $size,
+                        core::array::from_fn(|n| frame[(usize::from(*a) + n) % FRAME])
+                    )
+                };
+                ($size:expr, $read:expr) => {{
+                    next += $size;
+                    $read
+                }};
+            }
+            // These run other code, which may end the action.
+            macro_rules! nested {
+                ($run:expr) => {{
+                    value = $run;
+                    if self.act.stop.is_some() {
+                        break;
+                    }
+                }};
+            }
+            next += 1;
+            let object = ObjectId::of(value);
+            match Op::decode(*op) {
+                Op::Return => break,
+                Op::Jump => next += 2 + usize::from(u16::from_le_bytes([*a, *b])),
+                Op::JumpBack => next -= usize::from(u16::from_le_bytes([*a, *b])),
+                Op::JumpIf => {
+                    let distance = usize::from(operand!(short));
+                    next += if value != 0 { distance } else { 0 };
+                }
+                Op::JumpUnless => {
+                    let distance = usize::from(operand!(short));
+                    next += if value == 0 { distance } else { 0 };
+                }
+                Op::Call => {
+                    let callee = Code(u32::from_le_bytes([*b, *c, *d, 0]));
+                    nested!(self.call(callee, operand!(arguments 3)));
+                }
+                Op::Run => nested!(self.run(Code(value as u32))),
+                Op::Routine => {
+                    let (routine, arguments) =
+                        (world.routines.get(usize::from(*b)), operand!(arguments 1));
+                    value = routine.map_or(0, |routine| routine.0(self, arguments));
+                }
+                Op::Native => value = self.call_native(*b, operand!(arguments 1)),
+
+                Op::Byte => value = operand!(byte).into(),
+                Op::Short => value = operand!(short).into(),
+                Op::Number => value = operand!(4, i32::from_le_bytes([*a, *b, *c, *d])),
+                Op::Load => value = operand!(left),
+                Op::Store => frame[usize::from(operand!(byte)) % FRAME] = value,
+                Op::Slot => value = self.act.slot(operand!(byte).into()),
+                Op::SetSlot => self.act.fill(operand!(byte).into(), value),
+                Op::Var => value = self.state.var(operand!(var)),
+                Op::SetVar => self.state.set_var(operand!(var), value),
+                Op::Property => {
+                    let var = world.property(operand!(short), object);
+                    value = var.map_or(0, |var| self.state.var(var));
+                }
+                Op::SetProperty => {
+                    let (owner, property) =
+                        (operand!(thing), operand!(2, u16::from_le_bytes([*b, *c])));
+                    if let Some(var) = world.property(property, owner) {
+                        self.state.set_var(var, value);
+                    }
+                }
+                Op::Cell => value = self.state.get(operand!(byte).into()).into(),
+                Op::Actor => value = self.act.actor.value(),
+                Op::Action => value = self.act.action.0.into(),
+                Op::Origin => value = self.act.origin.value(),
+                Op::InList => value = self.act.in_list.into(),
+
+                Op::Not => value = (value == 0).into(),
+                Op::Equal => value = (operand!(left) == value).into(),
+                Op::EqualTo => value = (value == operand!(short).into()).into(),
+                Op::Less => value = (operand!(left) < value).into(),
+                Op::Greater => value = (operand!(left) > value).into(),
+                Op::Add => value = operand!(left).saturating_add(value),
+                Op::Subtract => value = operand!(left).saturating_sub(value),
+                Op::Multiply => value = operand!(left).saturating_mul(value),
+
+                Op::Flag => {
+                    value = i32::from(self.state.flags(object).bits()) >> (operand!(byte) % 16) & 1
+                }
+                Op::SetFlag => {
+                    let (owner, flag) = (operand!(thing), operand!(1, 1 << (*b % 16)));
+                    self.state.set_flag(owner, Flags::from_bits_retain(flag), value != 0);
+                }
+                Op::Trait => {
+                    value = (world.object(object).traits.bits() >> (operand!(byte) % 32) & 1) as i32
+                }
+                Op::InSet => {
+                    let set = world.set(operand!(short).into());
+                    value = set.binary_search(&world.original(object)).is_ok().into();
+                }
+                Op::Holder => value = self.state.holder(object).value(),
+                Op::RoomOf => value = self.state.room_of(object).value(),
+                Op::Holds => value = self.state.holds(operand!(thing), object).into(),
+                Op::Has => value = self.state.has(operand!(thing), object).into(),
+                Op::Key => value = world.detail(object).key.value(),
+                Op::Fits => value = self.state.overloaded_by(operand!(thing), object).value(),
+                Op::Amount => value = self.state.amount(object),
+                Op::MoveTo => value = self.move_to(operand!(thing), object).into(),
+                Op::Sees => value = self.sees(operand!(thing), object).into(),
+                Op::Reaches => value = self.state.reaches(operand!(thing), object).into(),
+                Op::Obstacle => {
+                    value = self.state.obstacle(operand!(thing), object, Barrier::REACH).value()
+                }
+                Op::Horizon => value = self.view_of(object).horizon.value(),
+                Op::Lit => value = self.view_of(object).lit.into(),
+                Op::NextInside => value = self.state.next_inside(operand!(thing), object).value(),
+
+                op @ (Op::Beyond | Op::DoorAt | Op::Passable | Op::SayBarred) => {
+                    let exit = world.room(operand!(thing)).exit(Direction(value as u8));
+                    value = exit.map_or(0, |exit| self.ask_exit(exit, op));
+                }
+                Op::WayTo => {
+                    let mut exits = world.room(operand!(thing)).exits.iter();
+                    let way = exits
+                        .find(|exit| object.is_some() && [exit.to, exit.door].contains(&object));
+                    value = way.map_or(0, |exit| exit.direction.0.into());
+                }
+
+                op @ (Op::Act | Op::ActFirst | Op::ActInstead) => {
+                    let action = ActionId(u16::from_le_bytes([*b, *c]));
+                    nested!(self.start_action(op, action, operand!(arguments 2)).into());
+                }
+                Op::Refuse => return self.stop(Outcome::Failed),
+                Op::Finish => return self.stop(Outcome::Done),
+                Op::Settle => self.settle(),
+                Op::End => {
+                    self.state.set(Cell::Ending as usize, value as u16);
+                    self.printer.hold -= Hold::WITNESSED;
+                    self.flow = Flow::Ended;
+                }
+                Op::Quit => self.flow = Flow::Quit,
+
+                op @ (Op::Print | Op::PrintLast) => {
+                    let length = usize::from(operand!(byte));
+                    self.print(code.get(next..next + length).unwrap_or(&[]));
+                    if op == Op::PrintLast {
+                        break;
+                    }
+                    next += length;
+                }
+                Op::Space => self.hold(Hold::SPACE),
+                Op::EndLine => self.end_line(),
+                Op::Paragraph => self.hold(Hold::PARAGRAPH),
+                Op::Capital => self.hold(Hold::CAPITAL),
+                Op::Style => self.set_style(operand!(byte)),
+                Op::PrintDigits => self.print_digits(value),
+                Op::PrintTyped => self.print(Span::of(value).cut(self.text)),
+                Op::PrintDirection => {
+                    let word = world.vocabulary.directions.get((value as usize).wrapping_sub(1));
+                    self.print_word(word.copied().unwrap_or_default());
+                }
+                Op::PrintName => self.print_name(object),
+                Op::PrintThe => self.print_the(object),
+                Op::PrintA => self.print_some(object, self.state.amount(object)),
+                Op::TextOf => value = world.object(object).text.0 as i32,
+                Op::InsideOf => value = world.detail(object).inside.0 as i32,
+                Op::PrintList => {
+                    let listing = self.listing(object, operand!(byte) != 0);
+                    self.print_list(listing);
+                }
+                Op::Listed => {
+                    let listing = self.listing(object, operand!(byte) != 0);
+                    value = self.number_listed(listing);
+                }
+                Op::TellContents => value = self.tell_contents(object).into(),
+            }
+        }
+        value
+    }
+
+    fn stop(&mut self, outcome: Outcome) -> i32 {
+        self.act.stop = Some(outcome);
+        0
+    }
+
+    fn call_native(&mut self, index: u8, arguments: [i32; ARGUMENTS]) -> i32 {
+        let native = self.world.natives.get(usize::from(index));
+        let native = native.filter(|native| native.answers || !self.state.is_rehearsing());
+        native.map_or(0, |native| (native.call)(arguments))
+    }
+
+    fn ask_exit(&mut self, exit: &Exit, question: Op) -> i32 {
+        match question {
+            Op::Beyond => exit.to.value(),
+            Op::DoorAt => exit.door.value(),
+            Op::Passable => (exit.to.is_some() && self.holds(exit.when)).into(),
+            _ => {
+                self.run(exit.barred);
+                exit.barred.is_some().into()
+            }
+        }
+    }
+
+    fn start_action(&mut self, op: Op, action: ActionId, arguments: [i32; ARGUMENTS]) -> bool {
+        let [actor, slots @ ..] = arguments;
+        let mut act = Act::new(action, ObjectId::of(actor), slots);
+        act.quiet = op == Op::ActFirst || (op == Op::ActInstead && self.act.quiet);
+        if op == Op::ActInstead {
+            (act.in_list, act.ordered) = (self.act.in_list, self.act.ordered);
+        }
+        let outcome = self.perform(act);
+        let done = outcome == Outcome::Done;
+        if op == Op::ActInstead || (op == Op::ActFirst && (!done || self.has_ended())) {
+            self.stop(outcome);
+        }
+        done
+    }
+
+    pub fn move_to(&mut self, object: ObjectId, to: ObjectId) -> bool {
+        let moved = self.state.move_to(object, to);
+        if let Some(merge) = self.world.parts.merge.filter(|_| self.world.is(object, Traits::PILE))
+        {
+            merge(self, object);
+        }
+        moved
+    }
+}

@@ -1,0 +1,151 @@
+//! What happens around the player's actions: the opening, arrivals, light, time and the ending.
+
+use crate::engine::{Act, Engine, Flow};
+use crate::host::{Ending, Event};
+use crate::tables::{ActionId, Cell, Flags, Hook, Layout, Message, ObjectId, Phase, Rule, RuleId};
+use crate::text::Hold;
+
+/// Rules that keep moving the player on arrival are followed this far in one go.
+const MOST_ARRIVALS: usize = 16;
+
+impl Engine<'_> {
+    #[inline]
+    pub fn has_ended(&self) -> bool {
+        self.state.header(Cell::Ending) != 0
+    }
+
+    /// Starts the story from the author's state.
+    pub fn open_story(&mut self) {
+        self.state.reset();
+        self.say(Message::Opening, 0, 0);
+        self.fire(self.world.hooks, Phase::Start, ObjectId::NONE);
+        self.settle();
+    }
+
+    #[inline]
+    pub fn begin_turn(&mut self) {
+        self.state.mark();
+        self.count_turn();
+    }
+
+    #[inline]
+    pub fn count_turn(&mut self) {
+        self.state.set_var(Layout::TURNS, self.state.var(Layout::TURNS).saturating_add(1));
+    }
+
+    /// Lets the world have its turn.
+    #[inline]
+    pub fn end_turn(&mut self) {
+        self.settle();
+        if let Some(pass_time) = self.world.parts.pass_time {
+            pass_time(self);
+        }
+    }
+
+    pub fn pass_time(&mut self) {
+        let room = ObjectId(self.state.header(Cell::Room));
+        self.fire(self.world.object(room).hooks, Phase::EveryTurn, room);
+        // A daemon that is awake stays in the agenda until this loop finds its gate shut.
+        let mut previous = None;
+        while let Some(index) = self.state.awake_after(previous).filter(|_| !self.has_ended()) {
+            let Some(daemon) = self.world.agenda.daemons.get(usize::from(index)) else { break };
+            if !daemon.gate.is_some() || self.run(daemon.gate) != 0 {
+                self.fire_rule(daemon.rule, Phase::EveryTurn, daemon.subject);
+                previous = Some(index);
+            } else {
+                self.state.sleep(index, previous);
+            }
+        }
+        self.settle();
+    }
+
+    /// Tells the player of a new room, or of a change in the light.
+    #[inline]
+    pub fn settle(&mut self) {
+        let view = self.view();
+        let told = |cell| self.state.header(cell);
+        if view.horizon.0 != told(Cell::Room) || u16::from(view.lit) != told(Cell::Lit) {
+            self.catch_up();
+        }
+    }
+
+    fn catch_up(&mut self) {
+        // It is the player who is told, whoever is acting.
+        let outer = self.act;
+        let witnessed = self.printer.hold & Hold::WITNESSED;
+        self.printer.hold -= Hold::WITNESSED;
+        self.act.actor = ObjectId::PLAYER;
+        for _ in 0..MOST_ARRIVALS {
+            let room = self.state.room_of(ObjectId::PLAYER);
+            let left = ObjectId(self.state.header(Cell::Room));
+            if room == left || self.has_ended() {
+                break;
+            }
+            self.state.set(Cell::Room as usize, room.0);
+            self.state.set(Cell::PreviousRoom as usize, left.0);
+            self.fire(self.world.object(left).hooks, Phase::Leave, left);
+            if self.state.header(Cell::Room) == self.state.room_of(ObjectId::PLAYER).0 {
+                self.describe(Message::Arrival, room);
+                self.fire(self.world.object(room).hooks, Phase::Enter, room);
+            }
+        }
+        let lit = self.view().lit;
+        if u16::from(lit) != self.state.header(Cell::Lit) {
+            let room = self.state.room_of(ObjectId::PLAYER);
+            self.describe(if lit { Message::LightGained } else { Message::LightLost }, room);
+        }
+        self.printer.hold |= witnessed;
+        self.act = outer;
+    }
+
+    fn describe(&mut self, message: Message, room: ObjectId) {
+        if !self.has_ended() {
+            let lit = self.view().lit;
+            self.state.set(Cell::Lit as usize, lit.into());
+            self.say(message, room.value(), 0);
+            if lit {
+                self.state.set_flag(room, Flags::VISITED, true);
+            }
+        }
+    }
+
+    #[inline]
+    fn fire(&mut self, hooks: &[Hook], phase: Phase, room: ObjectId) {
+        for hook in hooks.iter().filter(|hook| hook.1 == ActionId::EVENT) {
+            self.fire_rule(hook.0, phase, room);
+        }
+    }
+
+    fn fire_rule(&mut self, rule: RuleId, phase: Phase, subject: ObjectId) {
+        let is_due = |rule: &&Rule| rule.phase == phase && !self.has_ended();
+        let Some(rule) = self.world.rules.get(rule.index()).filter(is_due) else { return };
+        let mut event = Act::new(ActionId::EVENT, ObjectId::PLAYER, [subject.value(), 0, 0]);
+        event.origin = self.state.room_of(ObjectId::PLAYER);
+        let outer = core::mem::replace(&mut self.act, event);
+        if self.holds(rule.when) {
+            self.run(rule.body);
+        }
+        self.act = outer;
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        match self.state.header(Cell::Ending) {
+            0 => None,
+            1 => Some(Ending::Won),
+            _ => Some(Ending::Lost),
+        }
+    }
+
+    /// Rounds off a reply.
+    #[inline]
+    pub fn finish(&mut self) {
+        self.recover();
+        if self.flow == Flow::Ended
+            && let Some(ending) = self.ending()
+        {
+            self.say(Message::Ending, 0, 0);
+            self.signal(Event::Ended(ending));
+        }
+        self.end_line();
+    }
+}

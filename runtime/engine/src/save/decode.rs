@@ -1,0 +1,243 @@
+//! Reads a save into a world that may have been edited since.
+
+use arrayvec::ArrayVec;
+
+use super::{
+    BOOL, CHECKSUM, MAGIC, NUMBER, OBJECT, REFERENCE, SHARED, STORY, VARIANT, VERSION, Verdict,
+    WORD,
+};
+use crate::engine::{Engine, Span};
+use crate::tables::{Cell, Flags, Message, ObjectId, Traits, VarKind};
+
+type Text = ArrayVec<u8, 255>;
+
+/// The save is read three times, since there is nowhere to keep it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    /// Changes nothing, so that a bad save leaves the game alone.
+    Check,
+    /// Takes every saved thing out of its starting place, so that no false ring is seen.
+    Lift,
+    Apply,
+}
+
+struct Reader<'e, 'a> {
+    engine: &'e mut Engine<'a>,
+    offset: usize,
+    /// Where the checksum starts.
+    end: usize,
+}
+
+impl Engine<'_> {
+    pub fn restore(&mut self, name: &[u8]) -> Verdict {
+        let Some(saves) = self.host.saves() else { return Verdict::NoStorage };
+        let Ok(length) = saves.open(name) else { return Verdict::Failed };
+        let mut reader = Reader { engine: self, offset: 0, end: length.saturating_sub(4) };
+        reader.restore().err().unwrap_or(Verdict::Done)
+    }
+
+    fn not_carried(&mut self, name: &[u8]) {
+        self.with_text(name, |engine| {
+            engine.say(Message::NotCarried, Span::new(0, name.len()).value(), 0)
+        });
+    }
+
+    /// Puts it where the save says or, if that cannot be, where the author does.
+    fn place_saved(&mut self, object: ObjectId, saved: Option<ObjectId>) -> bool {
+        let (world, start) = (self.world, self.world.object(self.world.original(object)).start);
+        let is_sound = |&place: &ObjectId| match place {
+            ObjectId::NONE => true,
+            _ if world.is(object, Traits::ROOM) => false,
+            ObjectId::SHARED => start == ObjectId::SHARED,
+            _ => {
+                let can_hold = world.is(place, Traits::HOLDER | Traits::HAS_PARTS);
+                can_hold && place != object && !self.state.has(object, place)
+            }
+        };
+        let saved = saved.filter(is_sound);
+        let first_room = self.state.room_of(world.object(ObjectId::PLAYER).start);
+        let fallback = [start, first_room].into_iter().find(is_sound);
+        self.state.set_place(object, saved.or(fallback).unwrap_or_default());
+        saved.is_some()
+    }
+}
+
+impl Reader<'_, '_> {
+    fn restore(&mut self) -> Result<(), Verdict> {
+        self.verify()?;
+        let records = self.offset;
+        for pass in [Pass::Check, Pass::Lift, Pass::Apply] {
+            if pass == Pass::Lift {
+                self.engine.state.mark();
+                self.engine.state.reset();
+            }
+            self.offset = records;
+            while self.offset < self.end {
+                self.record(pass)?;
+            }
+        }
+        let engine = &mut *self.engine;
+        if !engine.state.room_of(ObjectId::PLAYER).is_some() {
+            let start = engine.world.object(ObjectId::PLAYER).start;
+            let room = engine.state.room_of(start);
+            engine.state.set_place(
+                ObjectId::PLAYER,
+                if room.is_some() { start } else { ObjectId::FIRST_ROOM },
+            );
+            engine.not_carried(engine.world.id_of(ObjectId::PLAYER));
+        }
+        let (room, lit) = (engine.state.room_of(ObjectId::PLAYER), engine.view().lit);
+        engine.state.set(Cell::Room as usize, room.0);
+        engine.state.set(Cell::Lit as usize, lit.into());
+        for cell in [Cell::It, Cell::Him, Cell::Her, Cell::Them, Cell::Unsaved] {
+            engine.state.jot(cell as usize, 0);
+        }
+        Ok(())
+    }
+
+    fn verify(&mut self) -> Result<(), Verdict> {
+        let (mut digest, mut chunk) = (CHECKSUM.digest(), [0; 64]);
+        while self.offset < self.end {
+            let chunk = &mut chunk[..(self.end - self.offset).min(64)];
+            self.fill(chunk)?;
+            digest.update(chunk);
+        }
+        let whole = self.bytes()? == digest.finalize().to_le_bytes();
+        self.offset = 0;
+        if !whole || self.bytes()? != *MAGIC {
+            Err(Verdict::Damaged)
+        } else if self.bytes()? != [VERSION] {
+            Err(Verdict::TooNew)
+        } else if *self.text()? != *self.engine.world.id.as_bytes() {
+            Err(Verdict::OtherGame)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn record(&mut self, pass: Pass) -> Result<(), Verdict> {
+        match self.bytes()? {
+            [OBJECT] => self.object(pass),
+            [tag @ (BOOL | NUMBER | REFERENCE | WORD | VARIANT)] => self.var(tag, pass),
+            [STORY] => {
+                let ([ending, brief], previous) =
+                    (self.bytes()?, self.reference()?.unwrap_or_default());
+                if pass == Pass::Apply {
+                    let is_room = self.engine.world.is(previous, Traits::ROOM);
+                    let state = &mut self.engine.state;
+                    state.set(Cell::Ending as usize, ending.into());
+                    state.set(Cell::PreviousRoom as usize, if is_room { previous.0 } else { 0 });
+                    state.jot(Cell::Brief as usize, brief.into());
+                }
+                Ok(())
+            }
+            _ => Err(Verdict::Damaged),
+        }
+    }
+
+    fn object(&mut self, pass: Pass) -> Result<(), Verdict> {
+        let (id, [heap]) = (self.text()?, self.bytes()?);
+        let place = self.reference()?;
+        let flags = Flags::from_bits_truncate(u16::from_le_bytes(self.bytes()?));
+        let kept = Flags::from_bits_truncate(u16::from_le_bytes(self.bytes()?));
+        let amount = i32::from_le_bytes(self.bytes()?).max(0);
+        let (object, engine) = (self.find(&id, heap), &mut *self.engine);
+        let world = engine.world;
+        match (pass, object) {
+            (Pass::Lift, Some(object)) if world.is(object, Traits::PILE) && heap == 0 => {
+                for heap in world.detail(object).pile.heaps() {
+                    engine.state.set_place(heap, ObjectId::NONE);
+                    engine.state.set_amount(heap, 0);
+                }
+            }
+            (Pass::Lift, Some(object)) => engine.state.set_place(object, ObjectId::NONE),
+            (Pass::Apply, Some(object)) if amount > 0 => {
+                if world.is(object, Traits::PILE) {
+                    engine.state.set_amount(object, amount);
+                }
+                let placed = engine.place_saved(object, place);
+                let mut kept = kept & world.capable_flags(object);
+                if !placed {
+                    kept -= Flags::WORN | Flags::PART | Flags::MOVED;
+                }
+                engine
+                    .state
+                    .set_flags(object, (world.object(object).flags - kept) | (flags & kept));
+                if !placed || engine.state.amount(object) != amount {
+                    engine.not_carried(&id);
+                }
+            }
+            (Pass::Apply, None) if amount > 0 => engine.not_carried(&id),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn var(&mut self, tag: u8, pass: Pass) -> Result<(), Verdict> {
+        let (world, name) = (self.engine.world, self.text()?);
+        let saved = world.find_var(&name);
+        let kind = saved.map(|saved| saved.kind);
+        let value = match tag {
+            REFERENCE => {
+                let object = self.reference()?.filter(|&object| object != ObjectId::SHARED);
+                object.filter(|_| matches!(kind, Some(VarKind::Object))).map(ObjectId::value)
+            }
+            WORD => {
+                let (word, words) =
+                    (self.text()?, if let Some(VarKind::Word(words)) = kind { words } else { &[] });
+                words.iter().find(|&&code| world.literal(code) == &*word).map(|code| code.0 as i32)
+            }
+            _ => Some(i32::from_le_bytes(self.bytes()?)).filter(|_| {
+                matches!(
+                    (tag, kind),
+                    (BOOL, Some(VarKind::Bool))
+                        | (NUMBER, Some(VarKind::Number))
+                        | (VARIANT, Some(VarKind::Variant))
+                )
+            }),
+        };
+        match saved.zip(value) {
+            _ if pass != Pass::Apply => {}
+            Some((saved, value)) => self.engine.state.set_var(saved.var, value),
+            None if tag == VARIANT => {}
+            None => self.engine.not_carried(&name),
+        }
+        Ok(())
+    }
+
+    /// Gives none if the world no longer has it.
+    fn reference(&mut self) -> Result<Option<ObjectId>, Verdict> {
+        let (id, [heap]) = (self.text()?, self.bytes()?);
+        Ok(match &*id {
+            b"" => Some(ObjectId::NONE),
+            SHARED => Some(ObjectId::SHARED),
+            _ => self.find(&id, heap),
+        })
+    }
+
+    fn find(&self, id: &[u8], heap: u8) -> Option<ObjectId> {
+        let world = self.engine.world;
+        let first = world.find(id)?;
+        let object = ObjectId(first.0.checked_add(heap.into())?);
+        (world.original(object) == first).then_some(object)
+    }
+
+    fn text(&mut self) -> Result<Text, Verdict> {
+        let ([length], mut text) = (self.bytes()?, Text::from([0; 255]));
+        text.truncate(length.into());
+        self.fill(&mut text)?;
+        Ok(text)
+    }
+
+    fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Verdict> {
+        let mut bytes = [0; N];
+        self.fill(&mut bytes).map(|()| bytes)
+    }
+
+    fn fill(&mut self, buffer: &mut [u8]) -> Result<(), Verdict> {
+        let saves = self.engine.host.saves().ok_or(Verdict::NoStorage)?;
+        saves.read_at(self.offset, buffer).map_err(|_| Verdict::Damaged)?;
+        self.offset += buffer.len();
+        Ok(())
+    }
+}

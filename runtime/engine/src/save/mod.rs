@@ -1,0 +1,91 @@
+//! Saves, keyed by ids so that they outlast edits. `docs/saves.md` describes the bytes.
+
+mod decode;
+mod encode;
+
+use arrayvec::ArrayVec;
+
+use crate::engine::{Engine, Span};
+use crate::host::SAVE_NAME;
+use crate::tables::{Flags, Message, ObjectId, Traits, World};
+
+const MAGIC: &[u8; 4] = b"TKSV";
+const VERSION: u8 = 1;
+static CHECKSUM: crc::Crc<u32, crc::NoTable> =
+    crc::Crc::<u32, crc::NoTable>::new(&crc::CRC_32_ISO_HDLC);
+
+// The first byte of each record.
+const OBJECT: u8 = b'O';
+const BOOL: u8 = b'B';
+const NUMBER: u8 = b'N';
+const REFERENCE: u8 = b'R';
+const WORD: u8 = b'W';
+const VARIANT: u8 = b'V';
+const STORY: u8 = b'S';
+
+/// Stands for [`ObjectId::SHARED`] as a place.
+const SHARED: &[u8] = b"*";
+
+/// What `save` and `restore` give to the library, which words the reply.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Done,
+    NoStorage,
+    NameTooLong,
+    /// It could not be written, or there is none to read.
+    Failed,
+    Damaged,
+    OtherGame,
+    TooNew,
+}
+
+impl World {
+    /// The flags that mean something for this object.
+    fn capable_flags(&self, object: ObjectId) -> Flags {
+        let mut flags = Flags::all();
+        for (flag, needs) in [
+            (Flags::OPEN, Traits::OPENABLE),
+            (Flags::LOCKED, Traits::LOCKABLE),
+            (Flags::ON, Traits::SWITCHABLE),
+            (Flags::WORN, Traits::WEARABLE),
+        ] {
+            flags.set(flag, self.is(object, needs));
+        }
+        flags
+    }
+}
+
+impl Engine<'_> {
+    /// A typed name without its quotation marks, and in lower case.
+    pub fn save_name(&self, typed: Span) -> Option<ArrayVec<u8, SAVE_NAME>> {
+        let mut name = ArrayVec::new();
+        let words = typed.cut(self.text).split(|byte| matches!(byte, 0..=b' ' | b'"'));
+        for word in words.filter(|word| !word.is_empty()) {
+            if !name.is_empty() {
+                name.try_push(b' ').ok()?;
+            }
+            name.try_extend_from_slice(&self.world.vocabulary.fold(word)?).ok()?;
+        }
+        if name.is_empty() {
+            name.try_extend_from_slice(
+                self.world.literal(self.world.message(Message::DefaultSave)),
+            )
+            .ok()?;
+        }
+        Some(name)
+    }
+
+    /// Names every save, and gives how many there are.
+    pub fn list_saves(&mut self) -> i32 {
+        let (mut name, mut length, mut count) = ([0; SAVE_NAME], 0, 0);
+        loop {
+            let previous = name;
+            let saves = self.host.saves();
+            let next = saves.and_then(|saves| saves.name_after(previous.get(..length)?, &mut name));
+            let Some(next) = next else { return count };
+            let span = Span::new(0, next).value();
+            self.with_text(&name, |engine| engine.say(Message::SaveName, count, span));
+            (length, count) = (next, count + 1);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The record of old values, in a ring that forgets its oldest. Undo and rehearsals rewind it.
+
+use super::State;
+use super::layout::{Cell, ENTRY};
+
+/// The address of the entry that opens a turn.
+const MARK: u32 = u32::MAX;
+
+/// An attempt that will be rolled back.
+#[derive(Clone, Copy)]
+pub(super) struct Rehearsal {
+    changes: usize,
+    overflowed: bool,
+}
+
+impl State<'_> {
+    /// How many cells the ring has, at most; the last few may not make up an entry.
+    #[inline]
+    fn ring(&self) -> usize {
+        let spare = self.cells.len().saturating_sub(self.world.layout.journal as usize);
+        spare.min(u16::MAX.into())
+    }
+
+    /// Gives false if the change must not be made, because it could not be rolled back.
+    #[inline]
+    pub(super) fn record(&mut self, address: u32, old: u16) -> bool {
+        let ring = self.ring();
+        if let Some(rehearsal) = &mut self.rehearsal {
+            rehearsal.overflowed |= (rehearsal.changes + 1) * ENTRY > ring;
+            if rehearsal.overflowed {
+                return false;
+            }
+            rehearsal.changes += 1;
+        }
+        let head = usize::from(self.header(Cell::JournalHead));
+        let length = usize::from(self.header(Cell::JournalLength)) + ENTRY;
+        let head = if head + ENTRY > ring { 0 } else { head };
+        let at = self.world.layout.journal as usize + head;
+        if let Some(entry) = self.cells.get_mut(at..at + ENTRY) {
+            entry.copy_from_slice(&[address as u16, (address >> 16) as u16, old]);
+        }
+        self.jot(Cell::JournalHead as usize, (head + ENTRY) as u16);
+        if length <= ring {
+            self.jot(Cell::JournalLength as usize, length as u16);
+        }
+        true
+    }
+
+    /// Where the entry before the one at `head` starts.
+    fn before(&self, head: usize) -> usize {
+        let end = if head == 0 { self.ring() / ENTRY * ENTRY } else { head };
+        end.saturating_sub(ENTRY)
+    }
+
+    fn address_at(&self, entry: usize) -> u32 {
+        self.wide(self.world.layout.journal as usize + entry) as u32
+    }
+
+    fn rewind(&mut self, entries: usize) {
+        for _ in 0..entries {
+            let entry = self.before(self.header(Cell::JournalHead).into());
+            let address = self.address_at(entry);
+            if address != MARK {
+                let old = self.get(self.world.layout.journal as usize + entry + 2);
+                self.apply(address as usize, old);
+            }
+            let length = self.header(Cell::JournalLength).saturating_sub(ENTRY as u16);
+            self.jot(Cell::JournalHead as usize, entry as u16);
+            self.jot(Cell::JournalLength as usize, length);
+        }
+    }
+
+    /// Opens a step that [`Self::undo`] will take back as a whole.
+    #[inline]
+    pub fn mark(&mut self) {
+        self.record(MARK, 0);
+        self.jot(Cell::Unsaved as usize, 1);
+    }
+
+    /// Takes back the last step, if the ring still holds all of it.
+    pub fn undo(&mut self) -> bool {
+        let mut entry = usize::from(self.header(Cell::JournalHead));
+        for entries in 1..=usize::from(self.header(Cell::JournalLength)) / ENTRY {
+            entry = self.before(entry);
+            if self.address_at(entry) == MARK {
+                self.rewind(entries);
+                return true;
+            }
+        }
+        false
+    }
+
+    pub fn forget_history(&mut self) {
+        self.jot(Cell::JournalLength as usize, 0);
+    }
+
+    pub fn begin_rehearsal(&mut self) {
+        self.rehearsal = Some(Rehearsal { changes: 0, overflowed: false });
+    }
+
+    pub fn is_rehearsing(&self) -> bool {
+        self.rehearsal.is_some()
+    }
+
+    /// Rolls the rehearsal back. Gives false if it was cut short for changing too much.
+    pub fn end_rehearsal(&mut self) -> bool {
+        let Some(rehearsal) = self.rehearsal.take() else { return true };
+        self.rewind(rehearsal.changes);
+        !rehearsal.overflowed
+    }
+}

@@ -1,0 +1,191 @@
+//! A game's state, and the one place through which it changes.
+
+mod agenda;
+mod chosen;
+mod journal;
+pub(crate) mod layout;
+mod piles;
+mod senses;
+mod tallies;
+mod tree;
+
+use crate::tables::{Flags, ObjectId, VarId, World};
+use journal::Rehearsal;
+use layout::{Cell, FLAGS, Layout, PLACE};
+pub(crate) use piles::add;
+pub(crate) use senses::{Barrier, View};
+pub(crate) use tree::chain;
+
+pub(crate) struct State<'a> {
+    pub world: &'static World,
+    cells: &'a mut [u16],
+    rehearsal: Option<Rehearsal>,
+    /// The player's scope, until the next change.
+    pub view: Option<View>,
+}
+
+impl<'a> State<'a> {
+    #[inline]
+    pub fn new(world: &'static World, cells: &'a mut [u16]) -> Self {
+        Self { world, cells, rehearsal: None, view: None }
+    }
+
+    /// Lends the state out. Only for use between actions, when nothing is being tried.
+    pub fn lend(&mut self) -> State<'_> {
+        self.view = None;
+        State::new(self.world, self.cells)
+    }
+
+    #[inline]
+    pub fn get(&self, cell: usize) -> u16 {
+        self.cells.get(cell).copied().unwrap_or(0)
+    }
+
+    /// Writes a cell of bookkeeping. The story changes only through [`Self::set`].
+    #[inline]
+    pub fn jot(&mut self, cell: usize, value: u16) {
+        if let Some(cell) = self.cells.get_mut(cell) {
+            *cell = value;
+        }
+    }
+
+    /// Writes bytes of bookkeeping, two to a cell.
+    #[inline]
+    pub fn jot_bytes(&mut self, first: usize, bytes: &[u8]) {
+        let (pairs, odd) = bytes.as_chunks();
+        for (cell, pair) in self.cells.get_mut(first..).unwrap_or(&mut []).iter_mut().zip(pairs) {
+            *cell = u16::from_le_bytes(*pair);
+        }
+        if let [last] = *odd {
+            self.jot(first + pairs.len(), last.into());
+        }
+    }
+
+    /// Changes the story, and records how to change it back.
+    #[inline]
+    pub fn set(&mut self, cell: usize, value: u16) {
+        let old = self.get(cell);
+        if old != value {
+            self.change(cell, old, value);
+        }
+    }
+
+    fn change(&mut self, cell: usize, old: u16, value: u16) {
+        if self.record(cell as u32, old) {
+            self.apply(cell, value);
+        }
+    }
+
+    /// Writes a cell, and keeps everything that is derived from it true.
+    #[inline]
+    fn apply(&mut self, cell: usize, value: u16) {
+        if let Some(object) = self.world.layout.placed_by(cell) {
+            self.relink(object, ObjectId(value));
+        }
+        self.jot(cell, value);
+        self.view = None;
+        self.wake_watchers(cell);
+    }
+
+    #[inline]
+    pub fn header(&self, cell: Cell) -> u16 {
+        self.get(cell as usize)
+    }
+
+    #[inline]
+    pub fn wide(&self, cell: usize) -> i32 {
+        i32::from(self.get(cell)) | i32::from(self.get(cell + 1)) << 16
+    }
+
+    pub fn jot_wide(&mut self, cell: usize, value: i32) {
+        self.jot(cell, value as u16);
+        self.jot(cell + 1, (value >> 16) as u16);
+    }
+
+    #[inline]
+    fn set_wide(&mut self, cell: usize, value: i32) {
+        self.set(cell, value as u16);
+        self.set(cell + 1, (value >> 16) as u16);
+    }
+
+    #[inline]
+    pub fn var(&self, var: VarId) -> i32 {
+        self.wide(self.world.layout.var(var))
+    }
+
+    #[inline]
+    pub fn set_var(&mut self, var: VarId, value: i32) {
+        self.set_wide(self.world.layout.var(var), value);
+    }
+
+    #[inline]
+    pub fn flags(&self, object: ObjectId) -> Flags {
+        Flags::from_bits_retain(self.get(Layout::of_object(object, FLAGS)))
+    }
+
+    #[inline]
+    pub fn is(&self, object: ObjectId, any_of: Flags) -> bool {
+        self.flags(object).intersects(any_of)
+    }
+
+    #[inline]
+    pub fn set_flags(&mut self, object: ObjectId, flags: Flags) {
+        if object.is_some() {
+            self.set(Layout::of_object(object, FLAGS), flags.bits());
+        }
+    }
+
+    #[inline]
+    pub fn set_flag(&mut self, object: ObjectId, flag: Flags, on: bool) {
+        let mut flags = self.flags(object);
+        flags.set(flag, on);
+        self.set_flags(object, flags);
+    }
+
+    /// Forgets everything, undo included.
+    pub fn wipe(&mut self) {
+        self.cells.fill(0);
+        self.wake_all();
+    }
+
+    /// Puts the story back as the author wrote it. The dice keep rolling from where they were.
+    pub fn reset(&mut self) {
+        let world = self.world;
+        // Empty every holder first, so that no ring forms on the way.
+        for object in world.object_ids() {
+            self.set(Layout::of_object(object, PLACE), 0);
+        }
+        for object in world.object_ids() {
+            self.set(Layout::of_object(object, PLACE), world.object(object).start.0);
+            self.set_flags(object, world.object(object).flags);
+        }
+        for (var, &value) in (0..).map(VarId).zip(world.vars) {
+            if var != Layout::RANDOM {
+                self.set_var(var, value);
+            }
+        }
+        for (heap, &count) in world.heaps.iter().enumerate() {
+            self.set_wide(world.layout.counts as usize + 2 * heap, count);
+        }
+        for cell in [Cell::Ending, Cell::Room, Cell::PreviousRoom, Cell::Lit] {
+            self.set(cell as usize, 0);
+        }
+    }
+
+    /// A number from 0 up to, but not including, `bound`.
+    pub fn random(&mut self, bound: u32) -> u32 {
+        // A Weyl sequence through an integer hash: any seed is as good as any other.
+        let mut mixed = (self.var(Layout::RANDOM) as u32).wrapping_add(0x9E37_79B9);
+        self.set_var(Layout::RANDOM, mixed as i32);
+        mixed = (mixed ^ mixed >> 16).wrapping_mul(0x21F0_AAAD);
+        mixed = (mixed ^ mixed >> 15).wrapping_mul(0x735A_2D97);
+        ((u64::from(mixed ^ mixed >> 15) * u64::from(bound)) >> 32) as u32
+    }
+}
+
+impl World {
+    /// Every room and thing, the player first.
+    pub fn object_ids(&self) -> impl Iterator<Item = ObjectId> + use<> {
+        (1..self.objects.len() as u16).map(ObjectId)
+    }
+}

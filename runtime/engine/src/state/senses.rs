@@ -1,0 +1,141 @@
+//! What sight and reach get through, light aside. They are one computation with two barriers.
+
+use super::State;
+use crate::tables::{Flags, Light, ObjectId, Traits};
+
+/// The trait that lets a sense through a holder that is not open.
+#[derive(Clone, Copy)]
+pub(crate) struct Barrier(Traits);
+
+impl Barrier {
+    pub const SIGHT: Self = Self(Traits::PASSES_SIGHT);
+    pub const REACH: Self = Self(Traits::PASSES_REACH);
+    /// Stops only what stops both senses.
+    pub const EITHER: Self = Self(Traits::PASSES_SIGHT.union(Traits::PASSES_REACH));
+}
+
+/// How far someone sees, and whether there is light to see by.
+#[derive(Clone, Copy)]
+pub(crate) struct View {
+    pub horizon: ObjectId,
+    pub lit: bool,
+}
+
+impl State<'_> {
+    #[inline]
+    pub fn passes(&self, holder: ObjectId, barrier: Barrier) -> bool {
+        self.world.is(holder, barrier.0) || self.is(holder, Flags::OPEN)
+    }
+
+    /// Whether a sense gets between `object` and the outside of its holder.
+    #[inline]
+    fn is_exposed(&self, object: ObjectId, holder: ObjectId, barrier: Barrier) -> bool {
+        self.passes(holder, barrier) || self.is(object, Flags::PART)
+    }
+
+    /// The outermost place that a sense gets to from `viewer`.
+    #[inline]
+    pub fn horizon(&self, viewer: ObjectId, barrier: Barrier) -> ObjectId {
+        let mut inner = viewer;
+        loop {
+            let place = self.holder(inner);
+            if !place.is_some() {
+                return inner;
+            }
+            if !self.is_exposed(inner, place, barrier) {
+                return place;
+            }
+            inner = place;
+        }
+    }
+
+    /// What stops a sense on its way from `viewer` to `object`: none if nothing does, and the
+    /// horizon if `object` lies beyond it.
+    pub fn obstacle(&self, viewer: ObjectId, object: ObjectId, barrier: Barrier) -> ObjectId {
+        let horizon = self.horizon(viewer, barrier);
+        let mut inner = object;
+        while inner != horizon && !self.holds(horizon, inner) {
+            let holder = self.holder(inner);
+            if !holder.is_some() {
+                return horizon;
+            }
+            if holder != viewer && !self.is_exposed(inner, holder, barrier) {
+                return holder;
+            }
+            inner = holder;
+        }
+        ObjectId::NONE
+    }
+
+    #[inline]
+    pub fn senses(&self, viewer: ObjectId, object: ObjectId, barrier: Barrier) -> bool {
+        viewer.is_some() && !self.obstacle(viewer, object, barrier).is_some()
+    }
+
+    #[inline]
+    pub fn reaches(&self, actor: ObjectId, object: ObjectId) -> bool {
+        !self.world.is(object, Traits::DISTANT) && self.senses(actor, object, Barrier::REACH)
+    }
+
+    /// The thing after `object` in a walk over all that a sense gets to within `top`. The walk
+    /// starts from `top` itself, takes holders before their contents, and ends with none.
+    #[inline]
+    pub fn walk(&self, top: ObjectId, object: ObjectId, barrier: Barrier) -> ObjectId {
+        let first = self.first_inside(object);
+        if first.is_some() {
+            if object == top || self.passes(object, barrier) {
+                return first;
+            }
+            let part = self.part_from(object, first);
+            if part.is_some() {
+                return part;
+            }
+        }
+        self.walk_past(top, object, barrier)
+    }
+
+    /// The same, but skipping whatever `object` holds.
+    #[inline]
+    pub fn walk_past(&self, top: ObjectId, mut object: ObjectId, barrier: Barrier) -> ObjectId {
+        while object != top {
+            let holder = self.place(object);
+            if holder == ObjectId::SHARED || !holder.is_some() {
+                return self.shared_after(top, object);
+            }
+            let mut next = self.next_sibling(object);
+            if holder != top && !self.passes(holder, barrier) {
+                next = self.part_from(holder, next);
+            }
+            if next.is_some() {
+                return next;
+            }
+            object = holder;
+        }
+        self.shared_after(top, ObjectId::NONE)
+    }
+
+    /// The first part of a closed `whole`, looking from `object` on.
+    fn part_from(&self, whole: ObjectId, object: ObjectId) -> ObjectId {
+        if !self.world.is(whole, Traits::HAS_PARTS) {
+            return ObjectId::NONE;
+        }
+        let mut rest = super::tree::chain(object, |object| self.next_sibling(object));
+        rest.find(|&object| self.is(object, Flags::PART)).unwrap_or_default()
+    }
+
+    #[inline]
+    fn shared_after(&self, room: ObjectId, previous: ObjectId) -> ObjectId {
+        let shared = self.world.room(room).shared;
+        let rest = shared.get(shared.partition_point(|&object| object <= previous)..);
+        let mut rest = rest.unwrap_or(&[]).iter().copied();
+        rest.find(|&object| self.place(object) == ObjectId::SHARED).unwrap_or_default()
+    }
+
+    /// The light that it gives.
+    #[inline]
+    pub fn shine(&self, object: ObjectId) -> Light {
+        let shines = self.is(object, Flags::LIGHT)
+            && (self.is(object, Flags::ON) || !self.world.is(object, Traits::SWITCHABLE));
+        if shines { self.world.detail(object).brightness } else { Light::None }
+    }
+}

@@ -1,0 +1,195 @@
+//! What is inside what. Each object's place is the truth; the sibling rings follow from it.
+
+use super::State;
+use super::layout::{LAST, Layout, NEXT, PLACE};
+use crate::tables::{Flags, ObjectId, Traits};
+
+impl State<'_> {
+    #[inline]
+    pub fn link(&self, object: ObjectId, field: usize) -> ObjectId {
+        ObjectId(self.get(Layout::of_object(object, field)))
+    }
+
+    #[inline]
+    pub fn set_link(&mut self, object: ObjectId, field: usize, to: ObjectId) {
+        self.jot(Layout::of_object(object, field), to.0);
+    }
+
+    /// Where it is: a holder, none, or [`ObjectId::SHARED`].
+    #[inline]
+    pub fn place(&self, object: ObjectId) -> ObjectId {
+        self.link(object, PLACE)
+    }
+
+    /// What holds it. A door or a backdrop has no one holder.
+    #[inline]
+    pub fn holder(&self, object: ObjectId) -> ObjectId {
+        let place = self.place(object);
+        if place == ObjectId::SHARED { ObjectId::NONE } else { place }
+    }
+
+    #[inline]
+    pub fn first_inside(&self, holder: ObjectId) -> ObjectId {
+        // The next of none is none.
+        self.link(self.link(holder, LAST), NEXT)
+    }
+
+    #[inline]
+    pub fn next_sibling(&self, object: ObjectId) -> ObjectId {
+        let next = self.link(object, NEXT);
+        if next > object { next } else { ObjectId::NONE }
+    }
+
+    #[inline]
+    pub fn contents(&self, holder: ObjectId) -> impl Iterator<Item = ObjectId> {
+        chain(self.first_inside(holder), |object| self.next_sibling(object))
+    }
+
+    /// Its holder, that one's holder, and so on outwards.
+    #[inline]
+    pub fn enclosures(&self, object: ObjectId) -> impl Iterator<Item = ObjectId> {
+        chain(self.holder(object), |object| self.holder(object))
+    }
+
+    /// The first thing in `holder` that comes after `previous`, even if that has since moved.
+    pub fn next_inside(&self, holder: ObjectId, previous: ObjectId) -> ObjectId {
+        if self.place(previous) == holder {
+            return self.next_sibling(previous);
+        }
+        self.contents(holder).find(|&object| object > previous).unwrap_or_default()
+    }
+
+    /// Everything within `top`, at any depth, each holder before its contents.
+    pub fn within(&self, top: ObjectId) -> impl Iterator<Item = ObjectId> {
+        chain(self.first_inside(top), move |mut object| {
+            let mut next = self.first_inside(object);
+            while !next.is_some() && object != top {
+                next = self.next_sibling(object);
+                object = self.place(object);
+            }
+            next
+        })
+    }
+
+    /// Whether `holder` has it directly, as a room has its doors.
+    #[inline]
+    pub fn holds(&self, holder: ObjectId, object: ObjectId) -> bool {
+        match self.place(object) {
+            ObjectId::SHARED => self.world.room(holder).shared.binary_search(&object).is_ok(),
+            place => place == holder && holder.is_some(),
+        }
+    }
+
+    /// Whether `holder` has it at any depth.
+    pub fn has(&self, holder: ObjectId, object: ObjectId) -> bool {
+        chain(object, |object| self.holder(object)).any(|object| self.holds(holder, object))
+    }
+
+    /// The room that it is in, or is.
+    #[inline]
+    pub fn room_of(&self, object: ObjectId) -> ObjectId {
+        let outermost = self.enclosures(object).last().unwrap_or(object);
+        if self.world.is(outermost, Traits::ROOM) { outermost } else { ObjectId::NONE }
+    }
+
+    /// What it weighs with everything in it.
+    pub fn weight(&self, object: ObjectId) -> u32 {
+        self.own_weight(object).saturating_add(self.load(object))
+    }
+
+    /// What the things in it weigh.
+    pub fn load(&self, holder: ObjectId) -> u32 {
+        self.within(holder).fold(0, |sum, object| sum.saturating_add(self.own_weight(object)))
+    }
+
+    fn own_weight(&self, object: ObjectId) -> u32 {
+        self.world.detail(object).weight.saturating_mul(self.amount(object) as u32)
+    }
+
+    /// The first of `holder` and its enclosures that could not bear `object` as well.
+    pub fn overloaded_by(&self, holder: ObjectId, object: ObjectId) -> ObjectId {
+        let weight = self.weight(object);
+        let overloaded = |&bearer: &ObjectId| {
+            let capacity = self.world.detail(bearer).capacity;
+            capacity != u32::MAX
+                && weight > 0
+                && !self.has(bearer, object)
+                && self.load(bearer).saturating_add(weight) > capacity
+        };
+        chain(holder, |bearer| self.holder(bearer)).find(overloaded).unwrap_or_default()
+    }
+
+    /// Whether the world would stay sound with `object` in `to`.
+    pub fn can_place(&self, object: ObjectId, to: ObjectId) -> bool {
+        let movable = object.is_some() && !self.world.is(object, Traits::ROOM | Traits::NAMELESS);
+        let receives = !to.is_some() || (self.world.is(to, Traits::HOLDER) && self.amount(to) > 0);
+        let ring = to == object || self.has(object, to);
+        let moves_player = object == ObjectId::PLAYER || self.has(object, ObjectId::PLAYER);
+        let strands_player = moves_player && !self.room_of(to).is_some();
+        movable && receives && self.amount(object) > 0 && !ring && !strands_player
+    }
+
+    /// Moves it if that is sound, and says whether it was.
+    pub fn move_to(&mut self, object: ObjectId, to: ObjectId) -> bool {
+        let sound = self.can_place(object, to);
+        if sound && (self.place(object) != to || self.is(object, Flags::PART)) {
+            self.set_place(object, to);
+            let flags = self.flags(object) - Flags::WORN - Flags::PART;
+            self.set_flags(object, flags | Flags::MOVED);
+        }
+        sound
+    }
+
+    /// Sets a place that the caller knows to be sound.
+    #[inline]
+    pub fn set_place(&mut self, object: ObjectId, to: ObjectId) {
+        self.set(Layout::of_object(object, PLACE), to.0);
+    }
+
+    pub(super) fn relink(&mut self, object: ObjectId, to: ObjectId) {
+        let from = self.holder(object);
+        if from.is_some() {
+            let previous = self.ring_before(from, object);
+            self.set_link(previous, NEXT, self.link(object, NEXT));
+            self.set_link(object, NEXT, ObjectId::NONE);
+            if self.link(from, LAST) == object {
+                self.set_link(
+                    from,
+                    LAST,
+                    if previous == object { ObjectId::NONE } else { previous },
+                );
+            }
+        }
+        if to.is_some() && to != ObjectId::SHARED {
+            let last = self.link(to, LAST);
+            let previous = if last.is_some() { self.ring_before(to, object) } else { object };
+            self.set_link(object, NEXT, self.link(previous, NEXT));
+            self.set_link(previous, NEXT, object);
+            self.set_link(to, LAST, last.max(object));
+        }
+    }
+
+    /// What comes before `object` in the ring of a holder that is not empty.
+    fn ring_before(&self, holder: ObjectId, object: ObjectId) -> ObjectId {
+        let last = self.link(holder, LAST);
+        if object > last {
+            return last;
+        }
+        self.contents(holder).take_while(|&sibling| sibling < object).last().unwrap_or(last)
+    }
+}
+
+/// Follows `next` from `first` until it gives none.
+#[inline]
+pub(crate) fn chain(
+    mut object: ObjectId,
+    next: impl Fn(ObjectId) -> ObjectId,
+) -> impl Iterator<Item = ObjectId> {
+    core::iter::from_fn(move || {
+        let current = object;
+        current.is_some().then(|| {
+            object = next(current);
+            current
+        })
+    })
+}

@@ -1,0 +1,74 @@
+//! What the engine itself has to say. The words are the world's.
+
+macro_rules! messages {
+    ($($variant:ident = $name:literal $($letter:ident)*,)*) => {
+        /// A text that the engine prints.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Message {
+            $($variant,)*
+        }
+
+        impl Message {
+            /// Each message with its name and the slots that it is given: things `A` and `B`,
+            /// then a number `N` or typed text `T`.
+            pub const ALL: &[(Self, &str, &str)] =
+                &[$((Self::$variant, $name, concat!($(stringify!($letter)),*)),)*];
+        }
+    };
+}
+
+messages! {
+    Opening = "opening",
+    Arrival = "arrival" A,
+    LightGained = "light_gained",
+    LightLost = "light_lost",
+    Ending = "ending",
+    GameOver = "game_over",
+    StatusPlace = "status_place",
+    StatusProgress = "status_progress",
+    More = "more",
+    TooDeep = "too_deep",
+
+    The = "the",
+    Yourself = "yourself",
+    Comma = "comma",
+    And = "and",
+    Endless = "endless" A,
+    ContentsHere = "contents_here" A N,
+    ContentsOf = "contents_of" A N,
+
+    EmptyLine = "empty_line",
+    LineTooLong = "line_too_long" N,
+    TooManyWords = "too_many_words" N,
+    UnknownVerb = "unknown_verb" T,
+    ExtraWords = "extra_words" T,
+    Unfinished = "unfinished" T,
+    NotHere = "not_here" T,
+    UnknownPlace = "unknown_place" T,
+    UnknownThing = "unknown_thing" T,
+    NotANumber = "not_a_number" T,
+    NotADirection = "not_a_direction" T,
+    PronounUnset = "pronoun_unset" T,
+    PronounGone = "pronoun_gone" A,
+    Which = "which" A N,
+    Vague = "vague" T,
+    AskThing = "ask_thing" T,
+    AskWhere = "ask_where" T,
+    AskNumber = "ask_number" T,
+    Guess = "guess" A,
+    NoSuchChoice = "no_such_choice" T,
+    NoneAtAll = "none_at_all" T,
+    OnlyOne = "only_one" T,
+    NotAll = "not_all" T,
+    NothingSuits = "nothing_suits" T,
+    Label = "label" A,
+    TooScattered = "too_scattered" A,
+    Corrected = "corrected" T,
+    WontObey = "wont_obey" A,
+
+    DefaultSave = "default_save",
+    SaveName = "save_name" N T,
+    NotCarried = "not_carried" T,
+    LeavingSave = "leaving_save",
+    SavedOnLeaving = "saved_on_leaving",
+}

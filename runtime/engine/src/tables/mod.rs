@@ -1,0 +1,153 @@
+//! A compiled world: plain data that the compiler writes and the engine reads.
+
+mod code;
+mod grammar;
+mod ids;
+mod messages;
+mod objects;
+mod rules;
+
+pub use code::*;
+pub use grammar::*;
+pub use ids::*;
+pub use messages::*;
+pub use objects::*;
+pub use rules::*;
+
+pub use crate::parser::{LONGEST_WORD, lexeme};
+pub use crate::parts::{Extras, Parts, Routine, Service};
+pub use crate::state::layout::{Cell, Layout};
+pub use phf::Map;
+
+/// One of the author's Rust functions, behind a wrapper that converts its values.
+#[derive(Clone, Copy, Debug)]
+pub struct Native {
+    pub call: fn([i32; 4]) -> i32,
+    /// It gives a value, so it is also called when an action is only being tried out.
+    pub answers: bool,
+}
+
+/// Everything about a game that play does not change.
+#[derive(Debug)]
+pub struct World {
+    /// Tells this game's saves from another's. It is safe as a file name.
+    pub id: &'static str,
+    pub objects: &'static [Object],
+    pub details: &'static [Detail],
+    pub rooms: &'static [Room],
+    /// The starting count of every heap.
+    pub heaps: &'static [i32],
+    /// The members of kinds, regions and routes.
+    pub sets: &'static [&'static [ObjectId]],
+    pub vocabulary: Vocabulary,
+    pub patterns: Patterns,
+    pub actions: &'static [Action],
+    pub rules: &'static [Rule],
+    /// The rules that name neither an action nor an object.
+    pub hooks: &'static [Hook],
+    pub agenda: Agenda,
+    /// The starting value of every variable.
+    pub vars: &'static [i32],
+    pub properties: &'static [Property],
+    pub messages: &'static [Code],
+    pub code: &'static [u8],
+    pub routines: &'static [Routine],
+    pub natives: &'static [Native],
+    pub parts: Parts,
+    pub keys: SaveKeys,
+    pub layout: Layout,
+}
+
+impl World {
+    /// How many cells of memory a game needs, with the undo buffer that its author chose.
+    pub const fn memory(&self) -> usize {
+        self.memory_with_undo(self.layout.changes as usize)
+    }
+
+    /// The same, with room to take back this many changes. A turn makes three or four.
+    pub const fn memory_with_undo(&self, changes: usize) -> usize {
+        self.layout.total(changes)
+    }
+
+    /// Finds a room or a thing by its id. Ids are kept only in worlds that can be saved.
+    pub fn find(&self, id: impl AsRef<[u8]>) -> Option<ObjectId> {
+        let sorted = self.keys.objects_by_id;
+        let found = sorted.binary_search_by(|&object| self.id_of(object).cmp(id.as_ref()));
+        sorted.get(found.ok()?).copied()
+    }
+
+    /// Finds a variable by its name, such as `rings` or `watch.price`.
+    pub fn find_var(&self, name: impl AsRef<[u8]>) -> Option<&'static SavedVar> {
+        let found =
+            self.keys.vars.binary_search_by(|var| self.literal(var.name).cmp(name.as_ref()));
+        self.keys.vars.get(found.ok()?)
+    }
+
+    /// The id that the author gave to a room or a thing.
+    pub fn id_of(&self, object: ObjectId) -> &'static [u8] {
+        self.keys.objects.get(object.index()).map_or(&[], |&code| self.literal(code))
+    }
+
+    #[inline]
+    pub(crate) fn object(&self, id: ObjectId) -> &'static Object {
+        self.objects.get(id.index()).unwrap_or(&Object::NONE)
+    }
+
+    #[inline]
+    pub(crate) fn detail(&self, id: ObjectId) -> &'static Detail {
+        self.details.get(usize::from(self.object(id).detail)).unwrap_or(&Detail::NONE)
+    }
+
+    #[inline]
+    pub(crate) fn is(&self, id: ObjectId, any_of: Traits) -> bool {
+        self.object(id).traits.intersects(any_of)
+    }
+
+    #[inline]
+    pub(crate) fn room(&self, id: ObjectId) -> &'static Room {
+        self.rooms.get(id.index().wrapping_sub(ObjectId::FIRST_ROOM.index())).unwrap_or(&Room::NONE)
+    }
+
+    #[inline]
+    pub(crate) fn action(&self, id: ActionId) -> &'static Action {
+        self.actions.get(id.index()).unwrap_or(&Action::NONE)
+    }
+
+    #[inline]
+    pub(crate) fn message(&self, message: Message) -> Code {
+        self.messages.get(message as usize).copied().unwrap_or_default()
+    }
+
+    /// The variable behind an object's property, if it has that property.
+    pub(crate) fn property(&self, property: u16, owner: ObjectId) -> Option<VarId> {
+        let property = self.properties.get(usize::from(property))?;
+        let index = property.owners.binary_search(&self.original(owner)).ok()?;
+        Some(VarId(property.first.0 + index as u32))
+    }
+
+    pub(crate) fn set(&self, set: usize) -> &'static [ObjectId] {
+        self.sets.get(set).copied().unwrap_or(&[])
+    }
+
+    /// The object that stands for this one in rules: for a heap, its pile's first.
+    #[inline]
+    pub(crate) fn original(&self, id: ObjectId) -> ObjectId {
+        if self.is(id, Traits::PILE) { self.detail(id).pile.first } else { id }
+    }
+
+    pub(crate) fn are_twins(&self, one: ObjectId, other: ObjectId) -> bool {
+        one == other
+            || (self.is(one, Traits::TWIN) && self.detail(one).group == self.detail(other).group)
+    }
+
+    /// The bytes of code that only prints a short text, such as a name.
+    #[inline]
+    pub(crate) fn literal(&self, code: Code) -> &'static [u8] {
+        match self.code.get(code.index()..) {
+            Some([op, length, rest @ ..]) if *op == Op::PrintLast as u8 => {
+                rest.get(..usize::from(*length)).unwrap_or(&[])
+            }
+            _ => &[],
+        }
+    }
+}

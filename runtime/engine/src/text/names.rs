@@ -1,0 +1,101 @@
+//! Names with their articles, and numbers.
+
+use super::Hold;
+use crate::engine::Engine;
+use crate::tables::{Code, ENDLESS, Message, ObjectId, Traits, WordId};
+
+// Where "hundred" and "thousand" stand in the vocabulary's numerals.
+const HUNDRED: u32 = 28;
+const THOUSAND: u32 = 29;
+
+impl Engine<'_> {
+    #[inline]
+    fn print_literal(&mut self, code: Code) {
+        self.print(self.world.literal(code));
+    }
+
+    pub fn print_word(&mut self, word: WordId) {
+        self.print(self.world.vocabulary.spelling(word));
+    }
+
+    pub fn print_name(&mut self, object: ObjectId) {
+        let many = self.state.amount(object) > 1;
+        let world = self.world;
+        self.print_literal(if many {
+            world.detail(object).plural
+        } else {
+            world.object(object).name
+        });
+    }
+
+    pub fn print_the(&mut self, object: ObjectId) {
+        // With a capital it is the subject: "You", not "Yourself".
+        if object == ObjectId::PLAYER && !self.printer.hold.contains(Hold::CAPITAL) {
+            return self.say(Message::Yourself, 0, 0);
+        }
+        if !self.world.is(object, Traits::PROPER) {
+            self.print_literal(self.world.message(Message::The));
+        }
+        self.print_name(object);
+    }
+
+    /// Prints "an apple", "some water" or "three apples".
+    pub fn print_some(&mut self, object: ObjectId, count: i32) {
+        let detail = self.world.detail(object);
+        if count <= 1 {
+            self.print_literal(detail.article);
+            self.print_literal(self.world.object(object).name);
+        } else if count == ENDLESS {
+            self.say(Message::Endless, object.value(), 0);
+        } else {
+            if let Some(print_count) = self.world.parts.print_count {
+                print_count(self, count);
+            }
+            self.print(b" ");
+            self.print_literal(detail.plural);
+        }
+    }
+
+    pub fn print_digits(&mut self, number: i32) {
+        self.print(itoa::Buffer::new().format(number).as_bytes());
+    }
+
+    /// Prints a number in words, if it is from 0 to 999,999.
+    pub fn print_in_words(&mut self, number: i32) {
+        let Ok(number @ ..1_000_000) = u32::try_from(number) else {
+            return self.print_digits(number);
+        };
+        let (unit, numeral) = match number {
+            ..20 => return self.print_numeral(number),
+            20..100 => (10, 18 + number / 10),
+            100..1000 => (100, HUNDRED),
+            _ => (1000, THOUSAND),
+        };
+        if unit > 10 {
+            self.print_in_words((number / unit) as i32);
+            self.print(b" ");
+        }
+        self.print_numeral(numeral);
+        match number % unit {
+            0 => return,
+            _ if unit == 10 => self.print(b"-"),
+            1..100 => self.print_literal(self.world.message(Message::And)),
+            _ => self.print(b" "),
+        }
+        self.print_in_words((number % unit) as i32);
+    }
+
+    fn print_numeral(&mut self, index: u32) {
+        let numerals = self.world.vocabulary.numerals;
+        self.print_word(numerals.get(index as usize).copied().unwrap_or_default());
+    }
+
+    /// Prints what goes after an item of a list, when `left` more are to come.
+    pub fn print_joint(&mut self, left: usize) {
+        match left {
+            0 => {}
+            1 => self.print_literal(self.world.message(Message::And)),
+            _ => self.print_literal(self.world.message(Message::Comma)),
+        }
+    }
+}
