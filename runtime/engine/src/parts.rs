@@ -177,6 +177,7 @@ services! { engine;
     Original(heap) => engine.world.original(id(heap)),
     NearestHeap(pile) => engine.nearest_heap(id(pile)),
     Count(holder, thing) => engine.state.count(id(holder), id(thing), true),
+    HasSome(holder, thing) => engine.state.count(id(holder), id(thing), true) > 0,
     HoldsSome(holder, thing) => engine.state.count(id(holder), id(thing), false) > 0,
     Transfer(thing, wanted, from, to) => if engine.world.is(id(thing), Traits::PILE) {
         engine.transfer(id(thing), wanted, id(from), id(to))

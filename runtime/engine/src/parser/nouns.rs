@@ -4,7 +4,7 @@ use super::search::{Pick, Search};
 use super::words::read_number;
 use super::{Fault, Token};
 use crate::engine::{Engine, Span};
-use crate::tables::{Cell, ENDLESS, Message, ObjectId, Pronoun, Role, Sense, SlotKind, Traits};
+use crate::tables::{Cell, ENDLESS, Message, ObjectId, Pronoun, Sense, SlotKind, Traits};
 
 /// What a noun phrase came to.
 #[derive(Clone, Copy)]
@@ -146,7 +146,7 @@ impl Engine<'_> {
         for end in (phrase.start + 1..phrase.end).rev() {
             let search = self.search(slot, Span { end, ..phrase }.cut(tokens));
             let object = self.next_fit(&search, ObjectId::NONE);
-            if self.last_role(&search, object).intersects(Role::NOUN | Role::PLURAL) {
+            if self.is_named_by_noun(&search, object) {
                 return Fault::Words(Message::ExtraWords, Span { start: end, ..phrase });
             }
         }

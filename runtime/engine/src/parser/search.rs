@@ -134,8 +134,7 @@ impl Engine<'_> {
             in_name.into_iter().all(|term| search.words.iter().any(|token| token.word == term.0));
         let prefer = self.world.action(self.act.action).slot(search.slot).prefer;
         u8::from(!self.is_in_other_slot(search.slot, object)) * NOT_IN_OTHER_SLOT
-            + u8::from(self.last_role(search, object).intersects(Role::NOUN | Role::PLURAL))
-                * NAMED_BY_NOUN
+            + u8::from(self.is_named_by_noun(search, object)) * NAMED_BY_NOUN
             + u8::from(self.would_hold(prefer, search.slot, object)) * PREFERRED
             + u8::from(self.state.reaches(self.act.actor, object)) * IN_REACH
             + u8::from(whole) * WHOLE_NAME
@@ -165,10 +164,10 @@ impl Engine<'_> {
         holds
     }
 
-    pub(super) fn last_role(&self, search: &Search, object: ObjectId) -> Role {
-        let last = search.words.last();
-        last.and_then(|token| role_of(self.world.object(object).terms, token))
-            .unwrap_or(Role::empty())
+    pub(super) fn is_named_by_noun(&self, search: &Search, object: ObjectId) -> bool {
+        let terms = self.world.object(object).terms;
+        let mut roles = search.words.iter().filter_map(|token| role_of(terms, token));
+        roles.any(|role| role.intersects(Role::NOUN | Role::PLURAL))
     }
 
     /// Whether the words ask for more than one of it.

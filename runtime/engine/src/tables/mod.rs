@@ -14,6 +14,7 @@ pub use messages::*;
 pub use objects::*;
 pub use rules::*;
 
+pub use crate::host::Ending;
 pub use crate::parser::{LONGEST_WORD, lexeme};
 pub use crate::parts::{Extras, Parts, Routine, Service};
 pub use crate::state::layout::{Cell, Layout};

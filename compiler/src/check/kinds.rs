@@ -1,0 +1,105 @@
+//! Kinds hand their keys down to things; kinds and regions are also sets that rules can name.
+
+use std::collections::HashMap;
+
+use talekiln_engine::tables::ObjectId;
+
+use super::Checker;
+use super::names::Name;
+use crate::model::{At, Model, Text, Thing};
+
+/// A thing with all that its kinds give it.
+pub struct FullThing {
+    pub id: Text,
+    pub keys: Thing,
+    /// Indices of its kinds and of theirs, the nearest first.
+    pub kinds: Vec<usize>,
+    pub object: ObjectId,
+}
+
+impl Checker<'_> {
+    /// Gives the player, and then every thing.
+    pub(super) fn apply_kinds(
+        &mut self,
+        model: &Model,
+        player: Thing,
+        stock_player: At<Thing>,
+    ) -> Vec<FullThing> {
+        let index: HashMap<_, _> =
+            model.kinds.iter().enumerate().map(|(index, kind)| (kind.0.as_str(), index)).collect();
+        for (own, (id, kind)) in model.kinds.iter().enumerate() {
+            if self.ancestry(kind, model, &index).contains(&own) {
+                self.error(id.span, format!("`{id}` is a kind of itself"));
+            }
+        }
+        let player = (stock_player.with("player".to_owned()), player);
+        let mut things: Vec<_> = [player]
+            .into_iter()
+            .chain(model.things.iter().cloned())
+            .map(|(id, mut keys)| {
+                let kinds = self.ancestry(&keys, model, &index);
+                kinds.iter().for_each(|&kind| inherit(&mut keys, &model.kinds[kind].1));
+                FullThing { id, keys, kinds, object: ObjectId::NONE }
+            })
+            .collect();
+        inherit(&mut things[0].keys, &stock_player);
+        things
+    }
+
+    fn ancestry(
+        &mut self,
+        thing: &Thing,
+        model: &Model,
+        index: &HashMap<&str, usize>,
+    ) -> Vec<usize> {
+        let mut found = indexmap::IndexSet::new();
+        let (mut named, mut next) = (&thing.kind, 0);
+        loop {
+            for kind in named.iter() {
+                match index.get(kind.as_str()) {
+                    Some(&kind) => _ = found.insert(kind),
+                    None => _ = self.diagnostics.unknown(kind.span, "kind", kind, index.keys()),
+                }
+            }
+            let Some(&kind) = found.get_index(next) else { return found.into_iter().collect() };
+            (named, next) = (&model.kinds[kind].1.kind, next + 1);
+        }
+    }
+
+    pub(super) fn declare_sets(&mut self, model: &Model, things: &[FullThing]) {
+        let mut members = vec![vec![]; model.kinds.len()];
+        for thing in things {
+            thing.kinds.iter().for_each(|&kind| members[kind].push(thing.object));
+        }
+        for ((id, _), members) in model.kinds.iter().zip(members) {
+            let set = self.set_of(members);
+            self.declare(id, Name::Kind(set));
+        }
+        for (id, region) in &model.regions {
+            let rooms = region.rooms.iter().filter_map(|room| self.room(room)).collect();
+            let set = self.set_of(rooms);
+            self.declare(id, Name::Region(set));
+        }
+    }
+}
+
+/// Fills in what a thing leaves unsaid. Traits, tags and variables add up.
+fn inherit(thing: &mut Thing, kind: &Thing) {
+    macro_rules! defaults {
+        ($($key:ident)*) => {$(
+            if thing.$key.is_none() {
+                thing.$key.clone_from(&kind.$key);
+            }
+        )*};
+    }
+    if thing.place.is_empty() && thing.part_of.is_none() && thing.between.is_none() {
+        thing.place.clone_from(&kind.place);
+        defaults!(part_of between);
+    }
+    defaults!(name plural article pronoun text inside appears passes key count weight capacity brightness);
+    thing.is.extend_from_slice(&kind.is);
+    thing.tags.extend_from_slice(&kind.tags);
+    for (name, value) in &kind.vars {
+        thing.vars.entry(name.clone()).or_insert_with(|| value.clone());
+    }
+}

@@ -1,0 +1,170 @@
+//! Stage two: from a [`Model`] to a [`World`], with every name resolved and every type checked.
+
+mod commands;
+mod defines;
+mod kinds;
+mod messages;
+mod names;
+mod places;
+mod rooms;
+mod rules;
+mod script;
+mod things;
+mod triggers;
+mod vars;
+mod verbs;
+mod words;
+
+use std::collections::HashMap;
+
+use talekiln_engine::tables::{Extras, ObjectId, Traits};
+
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::ir::{DefineId, PropertyId, Type, World};
+use crate::model::{At, Game, Model, Text};
+use crate::sources::{Sources, Span};
+use names::Name;
+
+/// How many changes can be undone, unless the author says otherwise.
+const DEFAULT_UNDO: u16 = 2000;
+const MOST_UNDO: u16 = 20_000;
+
+struct Checker<'a> {
+    sources: &'a Sources,
+    diagnostics: &'a mut Diagnostics,
+    game: Game,
+    /// Where the library's files end and the author's begin.
+    library_end: usize,
+    world: World,
+    names: HashMap<String, At<Name>>,
+    library_names: HashMap<String, DefineId>,
+    properties: HashMap<String, (PropertyId, Type)>,
+    defines: Vec<defines::Entry>,
+    verbs: verbs::Verbs,
+    /// How many hidden variables each text or rule has, which keeps their keys apart.
+    hidden_keys: HashMap<String, usize>,
+    locals: usize,
+}
+
+pub fn check(
+    library: Model,
+    mut model: Model,
+    library_end: usize,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) -> World {
+    let mut checker = Checker {
+        sources,
+        diagnostics,
+        game: Game::default(),
+        library_end,
+        world: World::default(),
+        names: HashMap::new(),
+        library_names: HashMap::new(),
+        properties: HashMap::new(),
+        defines: vec![],
+        verbs: verbs::Verbs::default(),
+        hidden_keys: HashMap::new(),
+        locals: 0,
+    };
+    checker.check_game(model.game.take());
+    checker.check_words(&library.words, &model.words);
+
+    let player = model.player.take().unwrap_or_default();
+    let things =
+        checker.apply_kinds(&model, player.value, library.player.clone().unwrap_or_default());
+    let Some(things) = checker.declare_objects(&model, things) else { return checker.world };
+    checker.declare_sets(&model, &things);
+    checker.place_things(&things);
+    let scenery = checker.declare_scenery(&model);
+    checker.mark_twins();
+    checker.declare_vars(&model, &things);
+    checker.declare_defines(&library, &model);
+    checker.declare_verbs(library.verbs, std::mem::take(&mut model.verbs));
+
+    checker.check_messages(&library.messages, &model.messages);
+    checker.check_thing_texts(&things, &scenery);
+    checker.check_rooms(&model.rooms);
+    checker.check_verbs();
+    checker.check_rules(&model.rules, &model.timers);
+    checker.check_defines();
+    checker.finish()
+}
+
+impl Checker<'_> {
+    fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.diagnostics.error(span, message)
+    }
+
+    fn is_library(&self, span: Span) -> bool {
+        span.start < self.library_end
+    }
+
+    /// Gives a key's value, and reports it if there is none.
+    fn required<'t>(
+        &mut self,
+        value: &'t Option<Text>,
+        key: &str,
+        owner: Span,
+    ) -> Option<&'t Text> {
+        if value.is_none() {
+            self.error(owner, format!("this needs a `{key}`"));
+        }
+        value.as_ref()
+    }
+
+    /// Looks a word up in a short list of choices.
+    fn one_of<T: Copy>(&mut self, what: &str, word: &Text, choices: &[(&str, T)]) -> Option<T> {
+        let found = choices.iter().find(|choice| choice.0 == word.value);
+        if found.is_none() {
+            let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+            self.diagnostics
+                .unknown(word.span, what, word, &names)
+                .or_help(format!("use one of {}", names.join(", ")));
+        }
+        found.map(|choice| choice.1)
+    }
+
+    fn check_game(&mut self, game: Option<At<Game>>) {
+        let Some(At { value: game, span }) = game else {
+            let top = Span { start: self.library_end, end: self.library_end };
+            self.error(top, "the world has no `[game]` table")
+                .help("give it one, with a `title` and a `start`");
+            return;
+        };
+        self.required(&game.start, "start", span);
+        if let Some(title) = self.required(&game.title, "title", span) {
+            let id = game.id.as_ref().unwrap_or(title);
+            let words: Vec<_> = id
+                .split(|letter: char| !letter.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+                .collect();
+            let slug = words.join("-").to_lowercase();
+            self.world.id = slug[..slug.floor_char_boundary(100)].to_owned();
+            if slug.is_empty() {
+                self.error(id.span, "this has no letter or digit to name the game's saves by")
+                    .help("give the game an `id`");
+            }
+        }
+        self.world.undo = game.undo.as_ref().map_or(DEFAULT_UNDO, |undo| undo.value);
+        if let Some(undo) = game.undo.as_ref().filter(|undo| undo.value > MOST_UNDO) {
+            self.error(undo.span, format!("at most {MOST_UNDO} changes can be kept for undo"));
+        }
+        self.game = game;
+    }
+
+    fn finish(mut self) -> World {
+        let world = &mut self.world;
+        world.top_score = self.game.top_score.unwrap_or(world.top_score);
+        for object in world.objects.iter_mut().skip(ObjectId::FIRST_ROOM.index()) {
+            let heeds = world.has_actors && object.traits.contains(Traits::PERSON);
+            object.traits.set(Traits::HEEDS, heeds);
+            world.extras.set(
+                Extras::APPEARANCES,
+                world.extras.contains(Extras::APPEARANCES)
+                    || object.traits.contains(Traits::APPEARS),
+            );
+        }
+        self.world
+    }
+}

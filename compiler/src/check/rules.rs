@@ -1,0 +1,314 @@
+//! Rules and timers.
+
+use talekiln_engine::tables::{ActionId, Cell, Layout, ObjectId, Op, Phase, Service, Voice};
+
+use super::Checker;
+use super::names::Name;
+use super::script::{Context, SlotName};
+use super::triggers::Trigger;
+use crate::ir::{self, Expr, Home, Script, Type};
+use crate::model::{At, Rule, Text, Timer};
+use crate::sources::Span;
+
+const MOST_RULES: usize = 65_000;
+
+/// When a rule runs, as its trigger keys say.
+#[derive(Default)]
+struct Occasion {
+    test: Vec<Expr>,
+    homes: Vec<Home>,
+    slots: Vec<SlotName>,
+    answers_orders: bool,
+    /// Names the rule in saves, unless it has an id.
+    key: String,
+}
+
+impl Checker<'_> {
+    pub(super) fn check_rules(&mut self, rules: &[At<Rule>], timers: &[(Text, Timer)]) {
+        for rule in rules {
+            self.check_rule(rule);
+        }
+        for (id, timer) in timers {
+            self.check_timer(id, timer);
+        }
+        self.world.rules.sort_by_key(|rule| rule.phase);
+        let daemons = self
+            .world
+            .rules
+            .iter()
+            .flat_map(|rule| &rule.homes)
+            .filter(|home| matches!(home, Home::Agenda(_)));
+        if let Some(last) =
+            rules.last().filter(|_| daemons.count().max(self.world.rules.len()) > MOST_RULES)
+        {
+            self.error(last.span, format!("a world can have at most {MOST_RULES} rules"));
+        }
+    }
+
+    fn phase(&mut self, rule: &At<Rule>) -> Option<Phase> {
+        let first = |texts: &[Text]| texts.first().map(|text| text.span);
+        let keys = [
+            (Phase::Before, first(&rule.before)),
+            (Phase::Instead, first(&rule.instead)),
+            (Phase::After, first(&rule.after)),
+            (Phase::Enter, first(&rule.enter)),
+            (Phase::Leave, first(&rule.leave)),
+            (Phase::Start, rule.start.as_ref().filter(|start| start.value).map(|start| start.span)),
+            (Phase::EveryTurn, rule.every.as_ref().map(|every| every.span)),
+        ];
+        let mut given: Vec<(Span, Phase)> =
+            keys.into_iter().filter_map(|(phase, span)| Some((span?, phase))).collect();
+        given.sort();
+        match given[..] {
+            [(_, phase)] => return Some(phase),
+            [] => self
+                .error(rule.span, "this rule has no trigger")
+                .help("give it `before`, `instead`, `after`, `enter`, `leave`, `start` or `every`"),
+            [first, second, ..] => self
+                .error(second.0, "a rule has one kind of trigger")
+                .also(first.0, "the other")
+                .help("is a `[[rule]]` line missing between them?"),
+        };
+        None
+    }
+
+    fn check_rule(&mut self, rule: &At<Rule>) {
+        let Some(phase) = self.phase(rule) else { return };
+        let misplaced = [
+            (rule.refuse.as_ref(), phase == Phase::Before, "`refuse` goes with `before`"),
+            (
+                rule.except.first(),
+                phase <= Phase::After,
+                "`except` goes with `before`, `instead` or `after`",
+            ),
+            (rule.each.as_ref(), phase == Phase::EveryTurn, "`each` goes with `every`"),
+        ];
+        for (text, allowed, message) in misplaced {
+            if let Some(text) = text.filter(|_| !allowed) {
+                self.error(text.span, message);
+            }
+        }
+        let places = (!rule.at.is_empty())
+            .then(|| rule.at.iter().flat_map(|place| self.rooms(place)).collect::<Vec<_>>());
+        let mut occasion = match phase {
+            Phase::Before => self.on_action(&rule.before, &rule.except, &places),
+            Phase::Instead => self.on_action(&rule.instead, &rule.except, &places),
+            Phase::After => self.on_action(&rule.after, &rule.except, &places),
+            Phase::Enter => {
+                self.on_crossing(&rule.enter, Expr::Op(Op::Cell, Cell::PreviousRoom as u32, vec![]))
+            }
+            Phase::Leave => self.on_crossing(&rule.leave, Expr::op(Op::Origin, [])),
+            Phase::Start => {
+                Occasion { homes: vec![Home::Action(ActionId::EVENT)], ..Occasion::default() }
+            }
+            Phase::EveryTurn => self.on_turn(rule, &places),
+        };
+        if let Some(rooms) = places {
+            occasion.test.push(self.is_among(Expr::op(Op::Origin, []), rooms));
+        }
+        let key = match &rule.id {
+            Some(id) => id.value.clone(),
+            None => format!("{} {}", format!("{phase:?}").to_lowercase(), occasion.key),
+        };
+        let context = Context::of_rule(key, occasion.slots, phase <= Phase::Instead);
+        let mut steps = vec![];
+        if rule.once {
+            let (done, mark) = self.once(&context, "once");
+            occasion.test.push(done.negated());
+            steps.push(mark);
+        }
+        occasion
+            .test
+            .extend(rule.when.as_ref().map(|when| self.condition(when, context.clone()).expr));
+        for text in [&rule.refuse, &rule.say].into_iter().flatten() {
+            steps.push(self.text(text, context.clone()).expr.line());
+        }
+        steps.extend(rule.points.as_ref().map(|points| {
+            let (award, most) = self.award(&context, points.value);
+            self.world.top_score = self.world.top_score.saturating_add(most);
+            award
+        }));
+        let ending = rule.refuse.as_ref().map(|_| Expr::op(Op::Refuse, []));
+        if let Some(body) = &rule.body {
+            let (body, leave) = (self.statements(body, context).expr, Expr::op(Op::Return, []));
+            steps.push(body.replacing(&leave, ending.as_ref().unwrap_or(&leave)));
+        }
+        let body = Expr::Seq(steps.into_iter().chain(ending).collect());
+        let voice = match () {
+            () if rule.say.is_some() => Voice::Replaces,
+            () if self.speaks(&body) => Voice::Adds,
+            () => Voice::Silent,
+        };
+        let when = occasion.test.into_iter().fold(Expr::TRUE, Expr::and);
+        let script = |expr| Script { expr, span: rule.span };
+        let (answers_orders, homes) = (occasion.answers_orders, occasion.homes);
+        self.world.rules.push(ir::Rule {
+            phase,
+            voice,
+            answers_orders,
+            when: script(when),
+            body: script(body),
+            homes,
+        });
+    }
+
+    fn is_among(&mut self, room: Expr, rooms: Vec<ObjectId>) -> Expr {
+        match rooms[..] {
+            [only] => room.equals(Expr::object(only)),
+            _ => Expr::Op(Op::InSet, self.set_of(rooms).0 as u32, vec![room]),
+        }
+    }
+
+    fn on_action(
+        &mut self,
+        texts: &[Text],
+        exceptions: &[Text],
+        places: &Option<Vec<ObjectId>>,
+    ) -> Occasion {
+        let triggers: Vec<_> =
+            texts.iter().filter_map(|text| Some((text, self.trigger(text)?))).collect();
+        let mut occasion = Occasion { key: texts[0].value.clone(), ..Occasion::default() };
+        let only_action = triggers
+            .first()
+            .map(|first| first.1.action)
+            .filter(|&action| triggers.iter().all(|other| other.1.action == action));
+        for (text, trigger) in &triggers {
+            let objects = trigger.subjects.as_ref().or(places.as_ref()).or(trigger.actors.as_ref());
+            match objects {
+                Some(objects) => occasion
+                    .homes
+                    .extend(objects.iter().map(|&object| Home::Object(object, trigger.action))),
+                None => occasion.homes.push(Home::Action(trigger.action)),
+            }
+            occasion.answers_orders |= trigger.answers_orders;
+            for name in &trigger.names {
+                let agrees = |other: &(_, Trigger)| {
+                    other.1.names.iter().any(|other| {
+                        (other.letter, other.index, other.kind)
+                            == (name.letter, name.index, name.kind)
+                    })
+                };
+                if !triggers.iter().all(agrees) {
+                    self.error(
+                        text.span,
+                        format!(
+                            "every trigger of this rule must have `{}` in the same slot",
+                            name.letter
+                        ),
+                    );
+                }
+                let same_set = triggers
+                    .iter()
+                    .flat_map(|other| &other.1.names)
+                    .all(|other| other.letter != name.letter || other.set == name.set);
+                occasion.slots.push(SlotName { set: name.set.filter(|_| same_set), ..*name });
+            }
+        }
+        // The verb's own letters serve too, where the rule has not given them another meaning.
+        occasion.slots.extend(
+            only_action
+                .and_then(|action| self.verbs.list.get(action.index()))
+                .into_iter()
+                .flat_map(|verb| verb.slot_names()),
+        );
+        if triggers.len() < texts.len() {
+            occasion.slots.extend(('A'..='Z').map(|letter| SlotName {
+                letter,
+                index: 0,
+                kind: Type::Unknown,
+                set: None,
+            }));
+        }
+        let full_test = |trigger: Trigger, action_is_known: bool| match trigger.action {
+            action if action_is_known || action == ActionId::ANY => trigger.test,
+            action => {
+                Expr::op(Op::Action, []).equals(Expr::Const(action.0.into())).and(trigger.test)
+            }
+        };
+        let tests =
+            triggers.into_iter().map(|(_, trigger)| full_test(trigger, only_action.is_some()));
+        occasion.test.push(tests.fold(Expr::FALSE, Expr::or));
+        let exceptions = exceptions.iter().filter_map(|text| self.trigger(text));
+        occasion.test.extend(exceptions.map(|trigger| full_test(trigger, false).negated()));
+        occasion
+    }
+
+    /// Crossing into or out of some rooms, from or to `other_side`.
+    fn on_crossing(&mut self, places: &[Text], other_side: Expr) -> Occasion {
+        let mut occasion = Occasion { key: places[0].value.clone(), ..Occasion::default() };
+        let mut crossed = Expr::FALSE;
+        for place in places {
+            let rooms = if place.value == "*" {
+                crossed = Expr::TRUE;
+                let all =
+                    self.world.objects.iter().filter(|object| {
+                        object.traits.contains(talekiln_engine::tables::Traits::ROOM)
+                    });
+                all.map(|room| room.original).collect()
+            } else {
+                let rooms = self.rooms(place);
+                let stays_within = self.is_among(other_side.clone(), rooms.clone());
+                crossed = crossed
+                    .or(self.is_among(Expr::slot(0), rooms.clone()).and(stays_within.negated()));
+                rooms
+            };
+            occasion
+                .homes
+                .extend(rooms.into_iter().map(|room| Home::Object(room, ActionId::EVENT)));
+        }
+        occasion.test.push(crossed);
+        occasion.slots.push(SlotName { letter: 'A', index: 0, kind: Type::Object, set: None });
+        occasion
+    }
+
+    fn on_turn(&mut self, rule: &Rule, places: &Option<Vec<ObjectId>>) -> Occasion {
+        let mut occasion = Occasion::default();
+        match &rule.every {
+            Some(At { value: 0, span }) => {
+                _ = self.error(*span, "`every` is a number of turns, 1 or more")
+            }
+            Some(At { value: period @ 2.., .. }) => {
+                let turns = vec![Expr::var(Layout::TURNS), Expr::Const((*period).into())];
+                occasion.test.push(Expr::Service(Service::Remainder, turns).negated());
+            }
+            _ => {}
+        }
+        occasion.key =
+            rule.when.as_ref().map(|when| when.split_whitespace().collect()).unwrap_or_default();
+        occasion.homes = match (&rule.each, places) {
+            (Some(kind), _) => {
+                let set = self.resolve(kind, "kind", |_, name| {
+                    if let Name::Kind(set) | Name::Region(set) = name { Some(set) } else { None }
+                });
+                occasion.slots.push(SlotName { letter: 'A', index: 0, kind: Type::Object, set });
+                set.iter()
+                    .flat_map(|set| &self.world.sets[set.0])
+                    .map(|&member| Home::Agenda(member))
+                    .collect()
+            }
+            (None, Some(rooms)) => {
+                rooms.iter().map(|&room| Home::Object(room, ActionId::EVENT)).collect()
+            }
+            (None, None) => vec![Home::Agenda(ObjectId::NONE)],
+        };
+        occasion
+    }
+
+    fn check_timer(&mut self, id: &Text, timer: &Timer) {
+        let Some(Name::Timer(due)) = self.name(id) else { return };
+        let context = Context::of_rule(format!("timer {id}"), vec![], false);
+        let early = Expr::op(Op::Less, [Expr::var(Layout::TURNS), Expr::var(due)]);
+        let mut steps = vec![Expr::set_var(due, Expr::Const(0))];
+        steps.push(self.optional_text(&timer.say, context.clone()).map(Expr::line).expr);
+        steps.extend(timer.body.as_ref().map(|body| self.statements(body, context).expr));
+        let script = |expr| Script { expr, span: id.span };
+        self.world.rules.push(ir::Rule {
+            phase: Phase::EveryTurn,
+            voice: Voice::Adds,
+            answers_orders: false,
+            when: script(Expr::var(due).and(early.negated())),
+            body: script(Expr::Seq(steps)),
+            homes: vec![Home::Agenda(ObjectId::NONE)],
+        });
+    }
+}

@@ -1,0 +1,460 @@
+//! Verbs: the author's over the library's, their patterns, and their code.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use indexmap::IndexMap;
+use talekiln_engine::tables::{ActionId, Extras, Manner, Op, SLOTS, Sense, SlotKind};
+
+use super::Checker;
+use super::script::{Context, SlotName};
+use crate::ir::{Action, Expr, Pattern, Piece, Script, Slot, Type};
+use crate::model::{Table, Text, Verb};
+
+const MOST_PIECES: usize = 16;
+const MOST_VERBS: usize = 10_000;
+
+/// What a slot takes, and what the actor must be able to do with it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    Reach,
+    Held,
+    Seen,
+    /// Seen. In a trigger, only a door fits.
+    Door,
+    Kind(SlotKind),
+}
+
+const NEEDS: [(&str, Need); 10] = [
+    ("reach", Need::Reach),
+    ("held", Need::Held),
+    ("seen", Need::Seen),
+    ("door", Need::Door),
+    ("anywhere", Need::Kind(SlotKind::Anywhere)),
+    ("room", Need::Kind(SlotKind::Room)),
+    ("number", Need::Kind(SlotKind::Number)),
+    ("direction", Need::Kind(SlotKind::Direction)),
+    ("text", Need::Kind(SlotKind::Text)),
+    ("topic", Need::Kind(SlotKind::Topic)),
+];
+
+const MANNERS: [(&str, Manner); 3] = [
+    ("timeless", Manner::TIMELESS),
+    ("after_ending", Manner::AFTER_ENDING),
+    ("deliberate", Manner::DELIBERATE),
+];
+const PARSER_EXTRAS: [(&str, Extras); 3] =
+    [("lists", Extras::LISTS), ("questions", Extras::QUESTIONS), ("typos", Extras::TYPOS)];
+
+#[derive(Default)]
+pub struct Verbs {
+    /// One for each action.
+    pub list: Vec<Entry>,
+    /// Every wording, even of verbs that are switched off, filed under its first word or "".
+    pub wordings: HashMap<String, Vec<Wording>>,
+}
+
+pub struct Entry {
+    pub id: Text,
+    pub keys: Verb,
+    pub slots: Vec<(char, Need)>,
+    /// The slots that every wording has.
+    always: HashSet<char>,
+}
+
+#[derive(Clone)]
+pub struct Wording {
+    pub pattern: Pattern,
+    pub text: Text,
+}
+
+/// A pattern whose slots are still letters.
+#[derive(Clone)]
+enum Draft {
+    Word(Vec<String>),
+    Slot(char, Option<Need>),
+}
+
+impl Need {
+    pub fn kind(self) -> SlotKind {
+        if let Self::Kind(kind) = self { kind } else { SlotKind::Thing }
+    }
+
+    pub fn value_type(self) -> Type {
+        match self.kind() {
+            SlotKind::Number => Type::Number,
+            SlotKind::Direction => Type::Direction,
+            SlotKind::Text | SlotKind::Topic => Type::Typed,
+            _ => Type::Object,
+        }
+    }
+}
+
+impl Entry {
+    fn requires(&self, letter: char) -> bool {
+        self.always.contains(&letter)
+            || self.keys.required.iter().any(|required| required.chars().eq([letter]))
+    }
+
+    /// A slot that the action cannot do without, and that is not given.
+    pub fn missing_slot(&self, is_given: impl Fn(usize) -> bool) -> Option<char> {
+        let mut letters = self.slots.iter().map(|slot| slot.0).enumerate();
+        letters
+            .find(|&(index, letter)| self.requires(letter) && !is_given(index))
+            .map(|slot| slot.1)
+    }
+
+    pub fn slot_names(&self) -> Vec<SlotName> {
+        let slots = self.slots.iter().enumerate();
+        slots
+            .map(|(index, &(letter, need))| SlotName {
+                letter,
+                index,
+                kind: need.value_type(),
+                set: None,
+            })
+            .collect()
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn declare_verbs(&mut self, library: Vec<(Text, Verb)>, author: Vec<(Text, Verb)>) {
+        let mut verbs: IndexMap<Text, Verb> = library.into_iter().collect();
+        let silenced = self.switch_off(&mut verbs);
+        let (mut aliases, mut seen) = (vec![], HashMap::new());
+        for (id, verb) in author {
+            if let Some(first) = seen.insert(id.value.clone(), id.span) {
+                self.error(id.span, format!("the verb `{id}` is defined twice"))
+                    .also(first, "first defined here");
+            } else if verb.patterns.is_empty() && (verb.means.is_some() || !verbs.contains_key(&id))
+            {
+                self.error(id.span, "this needs `patterns`");
+            } else if verb.means.is_some() {
+                aliases.push((id, verb));
+            } else if self.is_id(&id) {
+                let stock = verbs.entry(id).or_default();
+                *stock = self.merge(verb, std::mem::take(stock));
+            }
+        }
+        if let Some((extra, _)) = verbs.get_index(MOST_VERBS) {
+            self.error(extra.span, format!("a world can have at most {MOST_VERBS} verbs"));
+            verbs.truncate(MOST_VERBS);
+        }
+        let mut wordings: Vec<_> =
+            verbs.into_iter().flat_map(|(id, verb)| self.declare_verb(id, verb)).collect();
+        self.file_wordings(&wordings);
+        for (id, alias) in aliases {
+            let more = self.declare_alias(id, alias);
+            self.file_wordings(&more);
+            wordings.extend(more);
+        }
+        // The author's are tried first.
+        wordings.sort_by_key(|wording| self.is_library(wording.text.span));
+        wordings.retain(|wording| {
+            !self.is_library(wording.text.span)
+                || !silenced.contains(self.verbs.list[wording.pattern.action.index()].id.as_str())
+        });
+        self.world.patterns = wordings.into_iter().map(|wording| wording.pattern).collect();
+    }
+
+    /// Applies `without`. Gives the verbs that lose their wordings but stay, since others use them.
+    fn switch_off(&mut self, verbs: &mut IndexMap<Text, Verb>) -> HashSet<String> {
+        let groups = verbs.values().filter_map(|verb| verb.group.as_ref());
+        let known: HashSet<_> = verbs
+            .keys()
+            .chain(groups)
+            .map(|name| name.as_str())
+            .chain(PARSER_EXTRAS.map(|extra| extra.0))
+            .collect();
+        for name in self.game.without.iter().filter(|name| !known.contains(name.as_str())) {
+            self.diagnostics.unknown(name.span, "extra or stock verb", name, &known);
+        }
+        let off: HashSet<_> = self.game.without.iter().map(|name| name.value.clone()).collect();
+        verbs.retain(|id, verb| {
+            verb.group
+                .as_ref()
+                .is_none_or(|group| !off.contains(&group.value) && !off.contains(&id.value))
+        });
+        for (name, extra) in PARSER_EXTRAS {
+            self.world.extras.set(extra, !off.contains(name));
+        }
+        off
+    }
+
+    /// With patterns and an effect, the author's verb replaces the stock one, and keeps only those
+    /// of its wordings that have the same slots. Otherwise it changes just the keys that it has.
+    fn merge(&mut self, mut verb: Verb, stock: Verb) -> Verb {
+        if !verb.patterns.is_empty() && (verb.say.is_some() || verb.body.is_some()) {
+            let mut slots = |patterns: &[Text]| {
+                self.slots_of(patterns)
+                    .into_iter()
+                    .map(|(letter, need)| (letter, need.kind()))
+                    .collect::<Vec<_>>()
+            };
+            let (own, stocks) = (slots(&verb.patterns), slots(&stock.patterns));
+            for pattern in stock.patterns {
+                let letters = slots(std::slice::from_ref(&pattern));
+                if letters
+                    .iter()
+                    .all(|slot| own.iter().any(|own| own.0 == slot.0 && stocks.contains(own)))
+                {
+                    let bare: Vec<_> =
+                        pattern.split(' ').filter_map(|piece| piece.split(':').next()).collect();
+                    verb.patterns.push(pattern.with(bare.join(" ")));
+                }
+            }
+            return verb;
+        }
+        for name in verb.messages.keys().filter(|name| {
+            !stock.patterns.is_empty() && verb.body.is_none() && !stock.messages.contains_key(*name)
+        }) {
+            self.diagnostics.unknown(name.span, "message", name, stock.messages.keys());
+        }
+        let over = |own: Table<Text>, stock: Table<Text>| stock.into_iter().chain(own).collect();
+        Verb {
+            patterns: [stock.patterns, verb.patterns].concat(),
+            is: [stock.is, verb.is].concat(),
+            required: [stock.required, verb.required].concat(),
+            prefer: over(verb.prefer, stock.prefer),
+            all: over(verb.all, stock.all),
+            messages: over(verb.messages, stock.messages),
+            prepare: verb.prepare.or(stock.prepare),
+            body: verb.body.or(stock.body),
+            say: verb.say.or(stock.say),
+            ..verb
+        }
+    }
+
+    fn draft(&mut self, pattern: &Text) -> Vec<Draft> {
+        let mut pieces = vec![];
+        for piece in pattern.replace(',', " , ").split_whitespace() {
+            let (name, need) =
+                piece.split_once(':').map_or((piece, None), |(name, need)| (name, Some(need)));
+            if let &[letter @ b'A'..=b'Z'] = name.as_bytes() {
+                let need = need.and_then(|need| {
+                    self.one_of("kind of slot", &pattern.with(need.to_owned()), &NEEDS)
+                });
+                pieces.push(Draft::Slot(letter.into(), need));
+                continue;
+            }
+            let choices: Vec<_> = piece
+                .split('/')
+                .map(|word| self.typeable_words(&pattern.with(word.to_owned())))
+                .collect();
+            let sense = |word: &String| self.world.grammar.senses.get(word).copied();
+            if choices.iter().any(|words| words.len() != 1 || sense(&words[0]) == Some(Sense::Then))
+            {
+                self.error(pattern.span, format!("`{piece}` cannot be a word of a pattern"));
+            } else if !choices.iter().any(|words| sense(&words[0]) == Some(Sense::Filler)) {
+                pieces.push(Draft::Word(choices.concat()));
+            }
+        }
+        if pieces.is_empty() || pieces.len() > MOST_PIECES {
+            self.error(pattern.span, format!("a pattern has 1 to {MOST_PIECES} words and slots, not counting the likes of \"the\""));
+            pieces.clear();
+        }
+        pieces
+    }
+
+    fn slots_of(&mut self, patterns: &[Text]) -> Vec<(char, Need)> {
+        let drafts: Vec<_> = patterns.iter().map(|pattern| self.draft(pattern)).collect();
+        self.slots_in(patterns, &drafts)
+    }
+
+    /// A verb's slots, in alphabetical order.
+    fn slots_in(&mut self, patterns: &[Text], drafts: &[Vec<Draft>]) -> Vec<(char, Need)> {
+        let mut slots = BTreeMap::new();
+        for (pattern, draft) in patterns.iter().zip(drafts) {
+            let mut seen = HashSet::new();
+            for piece in draft {
+                let &Draft::Slot(letter, need) = piece else { continue };
+                if !seen.insert(letter) {
+                    self.error(pattern.span, format!("the slot `{letter}` is used twice"));
+                } else if slots.len() == SLOTS && !slots.contains_key(&letter) {
+                    self.error(pattern.span, format!("a verb can have at most {SLOTS} slots"));
+                } else if let known @ None = slots.entry(letter).or_default() {
+                    *known = need;
+                } else if need.is_some() && slots[&letter] != need {
+                    self.error(
+                        pattern.span,
+                        format!("another pattern makes `{letter}` a different kind of slot"),
+                    );
+                }
+            }
+        }
+        slots.into_iter().map(|(letter, need)| (letter, need.unwrap_or(Need::Reach))).collect()
+    }
+
+    fn declare_verb(&mut self, id: Text, keys: Verb) -> Vec<Wording> {
+        let drafts: Vec<_> = keys.patterns.iter().map(|pattern| self.draft(pattern)).collect();
+        let (slots, action) =
+            (self.slots_in(&keys.patterns, &drafts), ActionId(self.verbs.list.len() as u16));
+        let has = |draft: &Vec<Draft>, letter| {
+            draft.iter().any(|piece| matches!(piece, Draft::Slot(own, _) if *own == letter))
+        };
+        let always = slots
+            .iter()
+            .map(|slot| slot.0)
+            .filter(|&letter| drafts.iter().all(|draft| has(draft, letter)))
+            .collect();
+        let wordings = wordings(action, &keys.patterns, drafts, |letter| {
+            slots.iter().position(|slot| slot.0 == letter)
+        });
+        let mut manner = Manner::empty();
+        for word in &keys.is {
+            manner |= self.one_of("manner", word, &MANNERS).unwrap_or_default();
+        }
+        manner.set(Manner::IDLE, keys.body.is_none());
+        let worded = wordings
+            .iter()
+            .map(|wording| &wording.pattern.pieces)
+            .filter(|pieces| matches!(pieces[0], Piece::Word(_)));
+        let fullest = worded.rev().max_by_key(|pieces| {
+            pieces.iter().filter(|piece| matches!(piece, Piece::Slot(_))).count()
+        });
+        self.world.actions.push(Action {
+            manner,
+            wording: fullest.cloned().unwrap_or_default(),
+            ..Action::default()
+        });
+        self.verbs.list.push(Entry { id, keys, slots, always });
+        wordings
+    }
+
+    /// New wordings for another action or, if `means` names things, a verb that hands over to it.
+    fn declare_alias(&mut self, id: Text, alias: Verb) -> Vec<Wording> {
+        let Some(means) = alias.means.clone() else { return vec![] };
+        if let Some(extra) = alias.say.as_ref().or(alias.body.as_ref()).or(alias.prepare.as_ref()) {
+            self.error(extra.span, "a verb with `means` has no effect or reply of its own")
+                .help("write a rule for the action that it means");
+        }
+        let drafts: Vec<_> = alias.patterns.iter().map(|pattern| self.draft(pattern)).collect();
+        let own = self.slots_in(&alias.patterns, &drafts);
+        let is_own = |word: &str| own.iter().position(|slot| word.chars().eq([slot.0]));
+        match self.match_quietly(&means, &mut |_, _, word| is_own(word)) {
+            Some(found)
+                if found.actor.is_none() && found.slots.iter().flatten().count() == own.len() =>
+            {
+                let slot_of = |letter| {
+                    found
+                        .slots
+                        .iter()
+                        .position(|slot| slot.is_some_and(|slot| own[slot].0 == letter))
+                };
+                wordings(found.action, &alias.patterns, drafts, slot_of)
+            }
+            _ => self.declare_verb(id, alias),
+        }
+    }
+
+    fn file_wordings(&mut self, wordings: &[Wording]) {
+        for wording in wordings {
+            let firsts = if let Piece::Word(words) = &wording.pattern.pieces[0] {
+                words.clone()
+            } else {
+                vec![String::new()]
+            };
+            firsts.into_iter().for_each(|first| {
+                self.verbs.wordings.entry(first).or_default().push(wording.clone())
+            });
+        }
+    }
+
+    pub(super) fn check_verbs(&mut self) {
+        for index in 0..self.verbs.list.len() {
+            let entry = &self.verbs.list[index];
+            let (keys, slots) = (entry.keys.clone(), entry.slots.clone());
+            let context = Context::of_verb(ActionId(index as u16), &entry.id, entry.slot_names());
+            let letters: Vec<_> = slots.iter().map(|slot| slot.0.to_string()).collect();
+            for letter in keys
+                .required
+                .iter()
+                .chain(keys.prefer.keys())
+                .chain(keys.all.keys())
+                .filter(|letter| !letters.contains(letter))
+            {
+                self.diagnostics.unknown(letter.span, "slot", letter, &letters);
+            }
+            let checked = slots.iter().zip(&letters).map(|(&(letter, need), name)| {
+                let required = self.verbs.list[index].requires(letter);
+                let mut condition = |table: &Table<Text>| {
+                    table
+                        .get(name.as_str())
+                        .map(|text| self.condition(text, context.clone()))
+                        .unwrap_or_default()
+                };
+                Slot {
+                    kind: need.kind(),
+                    required,
+                    prefer: condition(&keys.prefer),
+                    all: condition(&keys.all),
+                }
+            });
+            let checked = checked.collect();
+            let prepare = match (&keys.means, &keys.prepare) {
+                (Some(means), _) => self.handover(means, context.clone()),
+                (_, Some(prepare)) => self.statements(prepare, context.clone().preparing()),
+                _ => Script::default(),
+            };
+            let body = keys
+                .body
+                .as_ref()
+                .map(|body| self.statements(body, context.clone()))
+                .unwrap_or_default();
+            let report = match (&keys.say, &keys.body) {
+                (None, None) => Script {
+                    expr: self.library_call("nothing_happens", vec![]),
+                    ..Script::default()
+                },
+                _ => self.optional_text(&keys.say, context),
+            };
+            let needs = Script { expr: self.needs(&slots), ..Script::default() };
+            let action = &mut self.world.actions[index];
+            *action = Action {
+                slots: checked,
+                prepare,
+                needs,
+                body,
+                report: report.map(Expr::line),
+                ..std::mem::take(action)
+            };
+        }
+    }
+
+    /// Reach is checked for every slot before anything is picked up.
+    fn needs(&mut self, slots: &[(char, Need)]) -> Expr {
+        let mut steps = vec![];
+        for (wanted, test, remedy) in
+            [(Need::Reach, Op::Reaches, "need_reach"), (Need::Held, Op::Holds, "need_held")]
+        {
+            for (slot, _) in slots.iter().enumerate().filter(|(_, slot)| slot.1 == wanted) {
+                let met = Expr::op(test, [Expr::op(Op::Actor, []), Expr::slot(slot)]);
+                steps.push(Expr::when(
+                    met.negated(),
+                    self.library_call(remedy, vec![Expr::slot(slot)]),
+                ));
+            }
+        }
+        Expr::Seq(steps)
+    }
+}
+
+fn wordings(
+    action: ActionId,
+    texts: &[Text],
+    drafts: Vec<Vec<Draft>>,
+    slot_of: impl Fn(char) -> Option<usize>,
+) -> Vec<Wording> {
+    let wordings = texts.iter().zip(drafts).filter(|(_, draft)| !draft.is_empty()).filter_map(
+        |(text, draft)| {
+            let pieces = draft.into_iter().map(|piece| match piece {
+                Draft::Word(words) => Some(Piece::Word(words)),
+                Draft::Slot(letter, _) => slot_of(letter).map(Piece::Slot),
+            });
+            Some(Wording {
+                pattern: Pattern { action, pieces: pieces.collect::<Option<_>>()? },
+                text: text.clone(),
+            })
+        },
+    );
+    wordings.collect()
+}

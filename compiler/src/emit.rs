@@ -1,0 +1,187 @@
+//! Stage four: the tables as a constant Rust expression.
+
+use std::fmt::Debug;
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::quote;
+use talekiln_engine::tables::*;
+
+use crate::ir::{self, Type};
+use crate::lower::Lowered;
+
+pub fn emit(lowered: &Lowered, inputs: &[String]) -> TokenStream {
+    let world = lowered.world;
+    macro_rules! fields {
+        ($($field:ident)*) => { [$({ let value = world.$field.bake(); quote!($field: #value) }),*] };
+    }
+    let fields = fields!(id objects details rooms heaps sets vocabulary patterns actions rules hooks agenda vars properties messages code keys);
+    let services = lowered.services.iter().map(variant);
+    let natives = lowered.natives.iter().map(native);
+    let (extras, sizes) = (world.parts.extras.bake(), lowered.sizes.map(|size| size.bake()));
+    quote!({
+        // Cargo rebuilds when a file that was included changes.
+        #(const _: &[u8] = include_bytes!(#inputs);)*
+        use ::talekiln::tables as t;
+        t::World {
+            #(#fields,)*
+            routines: &[#(t::Service::#services.routine()),*],
+            natives: &[#(#natives),*],
+            parts: t::Parts::new(#extras),
+            layout: t::Layout::new([#(#sizes),*]),
+        }
+    })
+}
+
+/// A wrapper that calls the function of this name, wherever the world is baked.
+fn native(native: &ir::Native) -> TokenStream {
+    let is_path_keyword = ["self", "super", "crate"].contains(&native.name.as_str());
+    let name = if is_path_keyword {
+        Ident::new(&native.name, Span::call_site())
+    } else {
+        Ident::new_raw(&native.name, Span::call_site())
+    };
+    let arguments = native.takes.iter().enumerate().map(|(index, kind)| match kind {
+        Type::Bool => quote!(_values[#index] != 0),
+        Type::Object => quote!(t::ObjectId(_values[#index] as u16)),
+        Type::Direction => quote!(t::Direction(_values[#index] as u8)),
+        _ => quote!(_values[#index]),
+    });
+    let call = quote!(#name(#(#arguments),*));
+    let (result, answers) = match native.gives {
+        Type::Unit => (quote!({ let () = #call; 0 }), false),
+        Type::Bool => (quote!(<i32 as From<bool>>::from(#call)), true),
+        _ => (call, true),
+    };
+    quote!(t::Native { call: |_values| #result, answers: #answers })
+}
+
+/// The name of an enum's variant.
+fn variant(value: &impl Debug) -> Ident {
+    Ident::new(&format!("{value:?}"), Span::call_site())
+}
+
+/// A value that can be written as a constant expression.
+trait Bake {
+    fn bake(&self) -> TokenStream;
+
+    fn bake_slice(slice: &[Self]) -> TokenStream
+    where
+        Self: Sized,
+    {
+        let items = slice.iter().map(Self::bake);
+        quote!(&[#(#items),*])
+    }
+}
+
+macro_rules! bake {
+    (numbers: $($type:ty)*) => {$(
+        bake!($type => |value| { let value = Literal::i128_unsuffixed((*value).into()); quote!(#value) });
+    )*};
+    (newtypes: $($type:ident)*) => {$(
+        bake!($type => |value| { let raw = value.0.bake(); quote!(t::$type(#raw)) });
+    )*};
+    (flags: $($type:ident)*) => {$(
+        bake!($type => |value| { let bits = value.bits().bake(); quote!(t::$type::from_bits_retain(#bits)) });
+    )*};
+    (enums: $($type:ident)*) => {$(
+        bake!($type => |value| { let name = variant(value); quote!(t::$type::#name) });
+    )*};
+    (structs: $($type:ident { $($field:ident)* })*) => {$(
+        bake!($type => |value| {
+            let fields = [$({ let baked = value.$field.bake(); quote!($field: #baked) }),*];
+            quote!(t::$type { #(#fields),* })
+        });
+    )*};
+    ($type:ty => |$value:ident| $body:expr) => {
+        impl Bake for $type {
+            fn bake(&self) -> TokenStream {
+                let $value = self;
+                $body
+            }
+        }
+    };
+}
+
+bake!(numbers: u16 u32 u64 i32);
+bake!(newtypes: ObjectId WordId ActionId RuleId VarId Code Direction Piece);
+bake!(flags: Traits Flags Role Manner Extras);
+bake!(enums: Light Phase Voice SlotKind Pronoun);
+bake!(structs:
+    Object { name text terms hooks traits flags start detail }
+    Detail { article plural inside appears weight capacity key brightness group pile }
+    Pile { first heaps offset }
+    Room { exits shared dark }
+    Exit { direction to door when barred }
+    Vocabulary { map letters starts cases bearers directions numerals }
+    Patterns { by_word list pieces }
+    Pattern { action pieces }
+    Action { slots hooks prepare needs body report verb pieces manner }
+    Slot { kind required prefer all }
+    Rule { phase voice answers_orders when body }
+    Agenda { daemons watched watchers }
+    Daemon { rule subject gate }
+    Property { owners first }
+    SaveKeys { objects objects_by_id vars }
+    SavedVar { name var kind }
+);
+bake!(bool => |value| quote!(#value));
+bake!(char => |value| quote!(#value));
+bake!(&str => |value| quote!(#value));
+bake!(Term => |term| {
+    let both = (term.0, term.1).bake();
+    quote!(t::Term #both)
+});
+bake!(Hook => |hook| {
+    let both = (hook.0, hook.1).bake();
+    quote!(t::Hook #both)
+});
+bake!(Map<WordId, Sense> => |map| {
+    let [key, pilots, remap, entries] = [map.key.bake(), map.pilots.bake(), map.remap.bake(), map.entries.bake()];
+    quote!(t::Map { key: #key, pilots: #pilots, remap: #remap, entries: #entries })
+});
+bake!(Sense => |sense| {
+    let (name, inner) = match sense {
+        Sense::Pronoun(pronoun) => (quote!(Pronoun), pronoun.bake()),
+        Sense::Direction(direction) => (quote!(Direction), direction.bake()),
+        Sense::Number(number) => (quote!(Number), number.bake()),
+        Sense::Ordinal(number) => (quote!(Ordinal), number.bake()),
+        plain => {
+            let name = variant(plain);
+            return quote!(t::Sense::#name);
+        }
+    };
+    quote!(t::Sense::#name(#inner))
+});
+bake!(VarKind => |kind| {
+    if let VarKind::Word(words) = kind {
+        let words = words.bake();
+        return quote!(t::VarKind::Word(#words));
+    }
+    let name = variant(kind);
+    quote!(t::VarKind::#name)
+});
+
+impl Bake for u8 {
+    fn bake(&self) -> TokenStream {
+        u16::from(*self).bake()
+    }
+
+    // rustc reads a byte string far faster than a list of numbers.
+    fn bake_slice(slice: &[Self]) -> TokenStream {
+        let bytes = Literal::byte_string(slice);
+        quote!(#bytes)
+    }
+}
+
+impl<T: Bake> Bake for &[T] {
+    fn bake(&self) -> TokenStream {
+        T::bake_slice(self)
+    }
+}
+
+impl<A: Bake, B: Bake> Bake for (A, B) {
+    fn bake(&self) -> TokenStream {
+        let (first, second) = (self.0.bake(), self.1.bake());
+        quote!((#first, #second))
+    }
+}

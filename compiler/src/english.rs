@@ -1,0 +1,153 @@
+//! What the compiler works out about English names. An author can always state it instead.
+
+use talekiln_engine::tables::lexeme;
+
+const IRREGULAR_PLURALS: [(&str, &str); 18] = [
+    ("calf", "calves"),
+    ("child", "children"),
+    ("deer", "deer"),
+    ("die", "dice"),
+    ("dwarf", "dwarves"),
+    ("elf", "elves"),
+    ("fish", "fish"),
+    ("foot", "feet"),
+    ("goose", "geese"),
+    ("hero", "heroes"),
+    ("human", "humans"),
+    ("mouse", "mice"),
+    ("ox", "oxen"),
+    ("person", "people"),
+    ("sheep", "sheep"),
+    ("talisman", "talismans"),
+    ("tooth", "teeth"),
+    ("wolf", "wolves"),
+];
+
+const PLURAL_ENDINGS: [(&str, &str); 15] = [
+    ("man", "men"),
+    ("knife", "knives"),
+    ("wife", "wives"),
+    ("leaf", "leaves"),
+    ("loaf", "loaves"),
+    ("half", "halves"),
+    ("shelf", "shelves"),
+    ("thief", "thieves"),
+    ("scarf", "scarves"),
+    ("ato", "atoes"),
+    ("ch", "ches"),
+    ("sh", "shes"),
+    ("s", "ses"),
+    ("x", "xes"),
+    ("z", "zes"),
+];
+
+/// Letters that are typed in two ways, whatever their case.
+pub const VARIANT_LETTERS: [(char, char); 2] = [('’', '\''), ('ς', 'σ')];
+
+/// A word as the parser will see it: in lower case, letter by letter, with straight apostrophes.
+pub fn fold(word: &str) -> String {
+    word.chars().map(fold_letter).collect()
+}
+
+pub fn fold_letter(letter: char) -> char {
+    let variant = VARIANT_LETTERS.iter().find(|pair| pair.0 == letter);
+    variant.map(|pair| pair.1).or(letter.to_lowercase().next()).unwrap_or(letter)
+}
+
+/// The words and marks of a text, cut and folded as the parser would.
+pub fn words(text: &str) -> impl Iterator<Item = String> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let range = lexeme(text.as_bytes(), at)?;
+        at = range.end;
+        Some(fold(&text[range]))
+    })
+}
+
+/// Splits off an article that the author wrote as part of a name.
+pub fn written_article(name: &str) -> Option<(&str, &str)> {
+    name.split_once(' ').filter(|(first, _)| ["a", "an", "some", "the"].contains(first))
+}
+
+pub fn indefinite_article(name: &str) -> &'static str {
+    let name = fold(name);
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+    let vowel = name.starts_with(|letter| "aeiouàáâäæèéêëìíîïòóôöøœùúûü8".contains(letter));
+    let sounds_consonant =
+        starts(&["eu", "ewe", "one", "once", "uku", "uni", "ura", "use", "usu", "ute"])
+            && !starts(&["unid", "unim", "unin"]);
+    if (vowel && !sounds_consonant) || starts(&["heir", "honest", "hono", "hour", "x-"]) {
+        "an"
+    } else {
+        "a"
+    }
+}
+
+/// Splits a name after its main noun: "bag" and " of gold".
+pub fn split_head<'a>(name: &'a str, links: &[String]) -> (&'a str, &'a str) {
+    let is_link = |&at: &usize| {
+        name[at + 1..]
+            .split_once(' ')
+            .is_some_and(|(word, _)| links.iter().any(|link| link == word))
+    };
+    name.split_at(name.match_indices(' ').map(|(at, _)| at).find(is_link).unwrap_or(name.len()))
+}
+
+/// For one-line scenery, which has nowhere to say so.
+pub fn looks_plural(name: &str, links: &[String]) -> bool {
+    let (head, _) = split_head(name, links);
+    let noun = head.rsplit(' ').next().unwrap_or(head);
+    let regular = noun.ends_with('s')
+        && !["ss", "us", "is", "as", "'s", "lens"].iter().any(|ending| noun.ends_with(ending));
+    regular || IRREGULAR_PLURALS.iter().any(|&(one, many)| noun == many && one != many)
+}
+
+pub fn plural(name: &str, links: &[String]) -> String {
+    let (head, tail) = split_head(name, links);
+    let (before, noun) = head.split_at(head.rfind(' ').map_or(0, |at| at + 1));
+    let irregular = IRREGULAR_PLURALS.iter().find(|pair| pair.0 == noun);
+    let (old, new) =
+        match irregular.or_else(|| PLURAL_ENDINGS.iter().find(|pair| noun.ends_with(pair.0))) {
+            Some(&pair) => pair,
+            None if noun
+                .strip_suffix('y')
+                .is_some_and(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) =>
+            {
+                ("y", "ies")
+            }
+            None => ("", "s"),
+        };
+    format!("{before}{}{new}{tail}", &noun[..noun.len() - old.len()])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plurals() {
+        let links = ["of".to_owned()];
+        for (one, many) in [
+            ("red apple", "red apples"),
+            ("box of matches", "boxes of matches"),
+            ("ruby", "rubies"),
+            ("key", "keys"),
+            ("ferryman", "ferrymen"),
+            ("talisman", "talismans"),
+            ("bread knife", "bread knives"),
+            ("white mouse", "white mice"),
+        ] {
+            assert_eq!(plural(one, &links), many);
+        }
+    }
+
+    #[test]
+    fn articles_follow_the_sound() {
+        for name in ["apple", "Éclair", "hourglass", "unidentified object", "umbrella"] {
+            assert_eq!(indefinite_article(name), "an", "{name}");
+        }
+        for name in ["unicorn", "one-eyed cat", "ewer", "hat"] {
+            assert_eq!(indefinite_article(name), "a", "{name}");
+        }
+    }
+}

@@ -1,0 +1,386 @@
+//! A checked world: every name is an index, and every rule and text is an [`Expr`].
+
+use talekiln_engine::tables::{
+    ActionId, Direction, Extras, Flags, Light, Manner, ObjectId, Op, Phase, Sense, Service,
+    SlotKind, Traits, VarId, Voice,
+};
+
+use crate::sources::Span;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub struct $name(pub usize);
+    )*};
+}
+
+ids! {
+    /// A local value or a parameter. No two in a world have the same id.
+    LocalId,
+    DefineId,
+    /// The members of a kind or a region.
+    SetId,
+    EnumId,
+    PropertyId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// What a statement gives.
+    Unit,
+    Bool,
+    Number,
+    Object,
+    Direction,
+    /// `none`, which is a thing or a direction.
+    None,
+    /// Words that the player typed.
+    Typed,
+    Text,
+    Enum(EnumId),
+    /// A fault has been reported. It fits everywhere, so that no more follow from it.
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Expr {
+    #[default]
+    Nothing,
+    Const(i32),
+    /// A text as a value.
+    Literal(String),
+    TopScore,
+    Local(LocalId),
+    Let(LocalId, Box<Expr>, Box<Expr>),
+    Assign(LocalId, Box<Expr>),
+    /// An instruction, its operand and its arguments.
+    Op(Op, u32, Vec<Expr>),
+    Service(Service, Vec<Expr>),
+    Call(DefineId, Vec<Expr>),
+    Print(String),
+    Seq(Vec<Expr>),
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// Repeats until a [`Expr::Break`]. Only the checker makes these, and each of them ends.
+    Loop(Box<Expr>),
+    Break,
+}
+
+/// An expression that stands alone, and where it was written.
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    pub expr: Expr,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub struct World {
+    pub id: String,
+    pub extras: Extras,
+    pub undo: u16,
+    pub top_score: i32,
+    /// Someone other than the player can act.
+    pub has_actors: bool,
+    /// The flags that the author's own code sets.
+    pub set_flags: Flags,
+    pub objects: Vec<Object>,
+    pub sets: Vec<Vec<ObjectId>>,
+    pub vars: Vec<Var>,
+    pub enums: Vec<Vec<String>>,
+    /// Every text that a variable could be given.
+    pub texts: Vec<String>,
+    pub properties: Vec<Property>,
+    pub defines: Vec<Define>,
+    pub natives: Vec<Native>,
+    pub actions: Vec<Action>,
+    pub patterns: Vec<Pattern>,
+    pub rules: Vec<Rule>,
+    pub messages: Vec<Script>,
+    pub grammar: Grammar,
+}
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    /// Empty for one-line scenery.
+    pub id: String,
+    pub span: Span,
+    pub name: String,
+    pub article: String,
+    pub plural: String,
+    pub tags: Vec<String>,
+    pub traits: Traits,
+    pub flags: Flags,
+    pub start: ObjectId,
+    pub text: Script,
+    pub inside: Script,
+    pub appears: Script,
+    pub weight: u32,
+    pub capacity: u32,
+    pub key: ObjectId,
+    pub brightness: Light,
+    /// The first heap of its pile, or else itself.
+    pub original: ObjectId,
+    /// How many heaps its pile has, and how many things this one starts with.
+    pub heaps: u16,
+    pub count: i32,
+    pub exits: Vec<Exit>,
+    pub shared: Vec<ObjectId>,
+    pub dark: Script,
+}
+
+#[derive(Clone, Debug)]
+pub struct Exit {
+    pub direction: Direction,
+    pub to: ObjectId,
+    pub door: ObjectId,
+    pub when: Script,
+    pub barred: Script,
+}
+
+#[derive(Debug)]
+pub struct Var {
+    /// Its key in saves; empty if it is not saved.
+    pub name: String,
+    /// [`Type::Unit`] for the counter behind a text's variants.
+    pub kind: Type,
+    pub start: Expr,
+}
+
+#[derive(Debug)]
+pub struct Property {
+    pub owners: Vec<ObjectId>,
+    pub first: VarId,
+}
+
+#[derive(Debug, Default)]
+pub struct Define {
+    pub parameters: Vec<LocalId>,
+    pub body: Script,
+}
+
+#[derive(Clone, Debug)]
+pub struct Native {
+    pub name: String,
+    pub span: Span,
+    pub takes: Vec<Type>,
+    pub gives: Type,
+    /// Its result in the tools, which cannot call it.
+    pub stand_in: i32,
+}
+
+#[derive(Debug, Default)]
+pub struct Action {
+    pub manner: Manner,
+    /// The wording with the most slots.
+    pub wording: Vec<Piece>,
+    pub slots: Vec<Slot>,
+    pub prepare: Script,
+    pub needs: Script,
+    pub body: Script,
+    pub report: Script,
+}
+
+#[derive(Debug)]
+pub struct Slot {
+    pub kind: SlotKind,
+    pub required: bool,
+    pub prefer: Script,
+    pub all: Script,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub action: ActionId,
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Piece {
+    /// Any one of these.
+    Word(Vec<String>),
+    Slot(usize),
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub phase: Phase,
+    pub voice: Voice,
+    pub answers_orders: bool,
+    pub when: Script,
+    pub body: Script,
+    pub homes: Vec<Home>,
+}
+
+/// Where a rule is filed, so that it is found only when it might apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    Object(ObjectId, ActionId),
+    /// With [`ActionId::ANY`] or [`ActionId::EVENT`], the world.
+    Action(ActionId),
+    /// Tried every turn, about this subject or none.
+    Agenda(ObjectId),
+}
+
+/// The words that the parser itself understands.
+#[derive(Debug, Default)]
+pub struct Grammar {
+    pub senses: indexmap::IndexMap<String, Sense>,
+    pub directions: Vec<String>,
+    pub numerals: Vec<String>,
+    /// Words like "of", which may be typed in a name but name nothing.
+    pub links: Vec<String>,
+}
+
+impl Expr {
+    pub const TRUE: Self = Self::Const(1);
+    pub const FALSE: Self = Self::Const(0);
+
+    pub fn op<const N: usize>(op: Op, arguments: [Self; N]) -> Self {
+        Self::Op(op, 0, arguments.into())
+    }
+
+    pub fn object(object: ObjectId) -> Self {
+        Self::Const(object.value())
+    }
+
+    pub fn slot(slot: usize) -> Self {
+        Self::Op(Op::Slot, slot as u32, vec![])
+    }
+
+    pub fn var(var: VarId) -> Self {
+        Self::Op(Op::Var, var.0, vec![])
+    }
+
+    pub fn set_var(var: VarId, value: Self) -> Self {
+        Self::Op(Op::SetVar, var.0, vec![value])
+    }
+
+    pub fn branch(condition: Self, then: Self, otherwise: Self) -> Self {
+        Self::If(condition.into(), then.into(), otherwise.into())
+    }
+
+    pub fn when(condition: Self, then: Self) -> Self {
+        Self::branch(condition, then, Self::Nothing)
+    }
+
+    pub fn bind(local: LocalId, value: Self, body: Self) -> Self {
+        Self::Let(local, value.into(), body.into())
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self::branch(self, other, Self::FALSE)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self::branch(self, Self::TRUE, other)
+    }
+
+    pub fn negated(self) -> Self {
+        Self::op(Op::Not, [self])
+    }
+
+    pub fn equals(self, other: Self) -> Self {
+        Self::op(Op::Equal, [self, other])
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self::op(Op::Add, [self, other])
+    }
+
+    /// The same text, ending its line.
+    pub fn line(self) -> Self {
+        Self::Seq(vec![self, Self::op(Op::EndLine, [])])
+    }
+
+    /// The part that gives its value.
+    pub fn last(&self) -> &Self {
+        if let Self::Seq(steps) = self { steps.last().map_or(self, Self::last) } else { self }
+    }
+
+    pub fn children(&self) -> Vec<&Self> {
+        match self {
+            Self::Op(_, _, list)
+            | Self::Service(_, list)
+            | Self::Call(_, list)
+            | Self::Seq(list) => list.iter().collect(),
+            Self::Let(_, value, body) => vec![value, body],
+            Self::Assign(_, inner) | Self::Loop(inner) => vec![inner],
+            Self::If(condition, then, otherwise) => vec![condition, then, otherwise],
+            _ => vec![],
+        }
+    }
+
+    pub fn map_children(self, change: &mut impl FnMut(Self) -> Self) -> Self {
+        let mut list = |list: Vec<Self>| list.into_iter().map(&mut *change).collect();
+        match self {
+            Self::Op(op, operand, arguments) => Self::Op(op, operand, list(arguments)),
+            Self::Service(service, arguments) => Self::Service(service, list(arguments)),
+            Self::Call(define, arguments) => Self::Call(define, list(arguments)),
+            Self::Seq(steps) => Self::Seq(list(steps)),
+            Self::Let(local, value, body) => Self::bind(local, change(*value), change(*body)),
+            Self::Assign(local, value) => Self::Assign(local, change(*value).into()),
+            Self::Loop(body) => Self::Loop(change(*body).into()),
+            Self::If(condition, then, otherwise) => {
+                Self::branch(change(*condition), change(*then), change(*otherwise))
+            }
+            leaf => leaf,
+        }
+    }
+
+    /// Puts `new` wherever `old` is.
+    pub fn replacing(self, old: &Self, new: &Self) -> Self {
+        if self == *old {
+            new.clone()
+        } else {
+            self.map_children(&mut |child| child.replacing(old, new))
+        }
+    }
+
+    /// Whether it, or anything in it, passes the test.
+    pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
+        test(self) || self.children().into_iter().any(|child| child.any(test))
+    }
+}
+
+impl Script {
+    /// Changes it, unless there is none.
+    pub fn map(self, change: impl FnOnce(Expr) -> Expr) -> Self {
+        if self.expr == Expr::Nothing { self } else { Self { expr: change(self.expr), ..self } }
+    }
+}
+
+impl Object {
+    pub fn new(id: &str, span: Span, original: ObjectId) -> Self {
+        Self {
+            id: id.to_owned(),
+            span,
+            name: String::new(),
+            article: String::new(),
+            plural: String::new(),
+            tags: vec![],
+            traits: Traits::empty(),
+            flags: Flags::empty(),
+            start: ObjectId::NONE,
+            text: Script::default(),
+            inside: Script::default(),
+            appears: Script::default(),
+            weight: 0,
+            capacity: u32::MAX,
+            key: ObjectId::NONE,
+            brightness: Light::Full,
+            original,
+            heaps: 1,
+            count: 1,
+            exits: vec![],
+            shared: vec![],
+            dark: Script::default(),
+        }
+    }
+}
+
+impl World {
+    /// Every heap of a pile, or just the thing.
+    pub fn heaps(&self, object: ObjectId) -> impl Iterator<Item = ObjectId> + use<> {
+        (object.0..object.0 + self.objects[object.index()].heaps).map(ObjectId)
+    }
+}

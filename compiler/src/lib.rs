@@ -1,0 +1,128 @@
+//! Compiles a Talekiln world in four stages: `read`, `check`, `lower` and `emit`.
+//!
+//! The tools stop after `lower`, and play the tables in memory. The `world!` macro and [`build`]
+//! go on to write the same tables as Rust.
+
+mod check;
+mod diagnostics;
+mod emit;
+mod english;
+mod ir;
+mod lower;
+mod model;
+mod read;
+mod sources;
+
+use std::path::{Path, PathBuf};
+
+use diagnostics::Diagnostics;
+pub use diagnostics::Report;
+use lower::Lowered;
+use sources::Sources;
+use talekiln_engine::World;
+
+/// `syn` and the checker recurse on rule text, whose size is bounded to fit in this.
+const STACK: usize = 512 << 20;
+
+/// A world with no errors.
+pub struct Compiled<T> {
+    pub output: T,
+    pub warnings: Report,
+}
+
+/// Compiles a world to be played in this process. Its tables are never freed.
+///
+/// `path` is a file, or a folder with a `world.toml`.
+pub fn load(path: impl AsRef<Path>) -> Result<Compiled<&'static World>, Report> {
+    compile(path.as_ref(), None, false, |lowered, _| lowered.world)
+}
+
+/// The same for a world's text. `path` names it in messages, and its includes lie beside that.
+pub fn load_text(path: impl AsRef<Path>, text: &str) -> Result<Compiled<&'static World>, Report> {
+    compile(path.as_ref(), Some(text), false, |lowered, _| lowered.world)
+}
+
+/// Compiles a world to a constant Rust expression of type `talekiln::World`.
+pub fn bake(path: impl AsRef<Path>) -> Result<Compiled<String>, Report> {
+    compile(path.as_ref(), None, true, |lowered, sources| {
+        let paths = sources.files().iter().filter_map(|file| file.path.as_ref());
+        emit::emit(&lowered, &paths.map(|path| path.display().to_string()).collect::<Vec<_>>())
+            .to_string()
+    })
+}
+
+/// Bakes a world from a `build.rs`, for `talekiln::built_world!()` to include. Errors fail the
+/// build.
+pub fn build(path: impl AsRef<Path>) {
+    let baked = bake(path);
+    let (Ok(Compiled { warnings: report, .. }) | Err(report)) = &baked;
+    report.inputs().for_each(|input| println!("cargo::rerun-if-changed={}", input.display()));
+    let level = if baked.is_ok() { "warning" } else { "error" };
+    report.to_string().lines().for_each(|line| println!("cargo::{level}={line}"));
+    let Ok(Compiled { output, .. }) = baked else { return };
+    let out = std::env::var_os("OUT_DIR").map(|folder| PathBuf::from(folder).join("world.rs"));
+    match out.map(|file| std::fs::write(file, output)) {
+        Some(Ok(())) => {}
+        Some(Err(error)) => println!("cargo::error=cannot write the baked world: {error}"),
+        None => println!("cargo::error=`talekiln::build` must be called from a build script"),
+    }
+}
+
+fn compile<T: Send>(
+    path: &Path,
+    text: Option<&str>,
+    has_natives: bool,
+    finish: impl FnOnce(Lowered, &Sources) -> T + Send,
+) -> Result<Compiled<T>, Report> {
+    let path =
+        if text.is_none() && path.is_dir() { path.join("world.toml") } else { path.to_owned() };
+    let work = || {
+        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+        let lowered = run_stages(&path, text, has_natives, &mut sources, &mut diagnostics);
+        let output =
+            lowered.filter(|_| diagnostics.errors() == 0).map(|lowered| finish(lowered, &sources));
+        let report = Report::new(sources, diagnostics);
+        match output {
+            Some(output) => Ok(Compiled { output, warnings: report }),
+            None => Err(report),
+        }
+    };
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
+        thread
+            .expect("a thread to compile on")
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn run_stages(
+    path: &Path,
+    text: Option<&str>,
+    has_natives: bool,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Lowered> {
+    let mut reader = read::Reader { sources, diagnostics, is_broken: false };
+    let library = reader.library();
+    let library_end = reader.sources.end();
+    let model = reader.world(path, text);
+    if reader.is_broken {
+        return None;
+    }
+    let world = check::check(library, model, library_end, sources, diagnostics);
+    for native in world.natives.iter().filter(|_| !has_natives) {
+        let instead = match native.gives {
+            ir::Type::Unit => "does nothing".to_owned(),
+            ir::Type::Bool => format!("always gives {}", native.stand_in != 0),
+            _ => format!("always gives {}", native.stand_in),
+        };
+        diagnostics
+            .warning(
+                native.span,
+                format!("the tools cannot run the Rust function `{}`", native.name),
+            )
+            .help(format!("here it {instead}; a game built with cargo calls it"));
+    }
+    (diagnostics.errors() == 0).then(|| lower::lower(&world, has_natives, diagnostics))
+}

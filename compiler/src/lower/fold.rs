@@ -1,0 +1,271 @@
+//! Works out at build time whatever can be, so that a world carries no code that it cannot run.
+
+use std::collections::HashMap;
+
+use talekiln_engine::tables::{Extras, Flags, Message, ObjectId, Op, Service, Traits};
+
+use super::prose;
+use crate::ir::{DefineId, Expr, World};
+
+/// A definition is written out in place if that comes to no more than this.
+const SMALL: usize = 14;
+/// Or rather, it is tried if it weighs no more than this before its arguments are known.
+const WORTH_TRYING: usize = 300;
+
+pub struct Folder<'w> {
+    world: &'w World,
+    /// Whether the author's Rust functions can be called.
+    has_natives: bool,
+    /// All that some object has, or may come to have.
+    traits: Traits,
+    flags: Flags,
+    has_limits: bool,
+    has_insides: bool,
+    defines: HashMap<DefineId, Expr>,
+}
+
+impl<'w> Folder<'w> {
+    pub fn new(world: &'w World, has_natives: bool) -> Self {
+        let traits = world.objects.iter().map(|object| object.traits).collect::<Traits>();
+        let mut flags = Flags::all();
+        for (flag, needs) in [
+            (Flags::LOCKED, Traits::LOCKABLE),
+            (Flags::ON, Traits::SWITCHABLE),
+            (Flags::WORN, Traits::WEARABLE),
+            (Flags::PART, Traits::HAS_PARTS),
+        ] {
+            flags.set(flag, traits.contains(needs) || world.set_flags.contains(flag));
+        }
+        let has_limits = world.objects.iter().any(|object| object.capacity != u32::MAX);
+        let has_insides = world.objects.iter().any(|object| object.inside.expr != Expr::Nothing);
+        Self { world, has_natives, traits, flags, has_limits, has_insides, defines: HashMap::new() }
+    }
+
+    pub fn define(&mut self, define: DefineId) -> &Expr {
+        if !self.defines.contains_key(&define) {
+            let body = self.fold(self.world.defines[define.0].body.expr.clone());
+            self.defines.insert(define, body);
+        }
+        &self.defines[&define]
+    }
+
+    pub fn fold(&mut self, expr: Expr) -> Expr {
+        // The branch that is not taken may use definitions that then need no folding.
+        if let Expr::If(condition, then, otherwise) = expr {
+            return match self.fold(*condition) {
+                Expr::Const(0) => self.fold(*otherwise),
+                Expr::Const(_) | Expr::Literal(_) => self.fold(*then),
+                condition => branch(condition, self.fold(*then), self.fold(*otherwise)),
+            };
+        }
+        match expr.map_children(&mut |child| self.fold(child)) {
+            Expr::TopScore => Expr::Const(self.world.top_score),
+            Expr::Op(op, operand, arguments) => self.op(op, operand, arguments),
+            Expr::Service(service, arguments) => self.service(service, arguments),
+            Expr::Call(define, arguments) => self.call(define, arguments),
+            Expr::Seq(steps) => self.sequence(steps),
+            Expr::Let(local, value, body) => {
+                let is_assigned = body
+                    .any(&mut |expr| matches!(expr, Expr::Assign(target, _) if *target == local));
+                match *value {
+                    Expr::Const(_) if !is_assigned => {
+                        self.fold(body.replacing(&Expr::Local(local), &value))
+                    }
+                    _ if !is_assigned
+                        && is_pure(&value)
+                        && !body.any(&mut |expr| *expr == Expr::Local(local)) =>
+                    {
+                        *body
+                    }
+                    _ => Expr::Let(local, value, body),
+                }
+            }
+            other => other,
+        }
+    }
+
+    fn sequence(&self, steps: Vec<Expr>) -> Expr {
+        let mut flat = vec![];
+        for step in steps
+            .into_iter()
+            .flat_map(|step| if let Expr::Seq(inner) = step { inner } else { vec![step] })
+        {
+            let leaves =
+                matches!(step, Expr::Break | Expr::Op(Op::Return | Op::Refuse | Op::Finish, ..));
+            match (flat.last(), step) {
+                (_, Expr::Nothing) => {}
+                (Some(Expr::Op(Op::Capital, ..)), Expr::Op(Op::PrintThe, _, who))
+                    if who == [Expr::object(ObjectId::PLAYER)] =>
+                {
+                    flat.push(Expr::Print(
+                        self.world.objects[ObjectId::PLAYER.index()].name.clone(),
+                    ));
+                }
+                (_, step) => flat.push(step),
+            }
+            if leaves {
+                break;
+            }
+        }
+        let mut steps = prose::join(flat, &self.defines);
+        if steps.len() > 1 { Expr::Seq(steps) } else { steps.pop().unwrap_or_default() }
+    }
+
+    fn call(&mut self, define: DefineId, arguments: Vec<Expr>) -> Expr {
+        let parameters = &self.world.defines[define.0].parameters;
+        let body = self.define(define);
+        let is_steady = |argument: &Expr| {
+            matches!(argument, Expr::Const(_) | Expr::Local(_) | Expr::Op(Op::Slot | Op::Actor, ..))
+        };
+        if weight(body) <= WORTH_TRYING
+            && arguments.iter().all(is_steady)
+            && !body.any(&mut |expr| matches!(expr, Expr::Op(Op::Return, ..)))
+        {
+            let filled =
+                parameters.iter().zip(&arguments).fold(body.clone(), |body, (&local, value)| {
+                    body.replacing(&Expr::Local(local), value)
+                });
+            let inlined = self.fold(filled);
+            if weight(&inlined) <= SMALL {
+                return inlined;
+            }
+        }
+        Expr::Call(define, arguments)
+    }
+
+    fn service(&self, service: Service, mut arguments: Vec<Expr>) -> Expr {
+        match service {
+            _ if self.world.extras.contains(Extras::PILES) => Expr::Service(service, arguments),
+            Service::NearestHeap | Service::Original => arguments.remove(0),
+            Service::HasSome => Expr::Op(Op::Has, 0, arguments),
+            Service::HoldsSome => Expr::Op(Op::Holds, 0, arguments),
+            _ => Expr::Service(service, arguments),
+        }
+    }
+
+    fn op(&self, op: Op, operand: u32, mut arguments: Vec<Expr>) -> Expr {
+        if let Some(value) = self.constant(op, operand, &arguments) {
+            return Expr::Const(value);
+        }
+        match (op, &arguments[..]) {
+            (Op::Native, _) if !self.has_natives => {
+                arguments.push(Expr::Const(self.world.natives[operand as usize].stand_in));
+                Expr::Seq(arguments)
+            }
+            (Op::Equal, [Expr::Const(_), _]) => {
+                self.op(op, operand, arguments.into_iter().rev().collect())
+            }
+            (Op::Equal, [_, Expr::Const(0)]) => arguments.remove(0).negated(),
+            (Op::Equal, &[_, Expr::Const(small @ 1..=0xFFFF)]) => {
+                Expr::Op(Op::EqualTo, small as u32, vec![arguments.remove(0)])
+            }
+            (Op::Property | Op::SetProperty, [Expr::Const(owner), ..]) => {
+                let property = &self.world.properties[operand as usize];
+                match property.owners.binary_search(&self.object(*owner).original) {
+                    Ok(index) => Expr::Op(
+                        if op == Op::Property { Op::Var } else { Op::SetVar },
+                        property.first.0 + index as u32,
+                        arguments.split_off(1),
+                    ),
+                    Err(_) => Expr::Op(op, operand, arguments),
+                }
+            }
+            (Op::Run, [Expr::Literal(text)]) => Expr::Print(text.clone()),
+            (Op::PrintDigits, [Expr::Const(number)]) => Expr::Print(number.to_string()),
+            (Op::PrintThe, &[Expr::Const(object)])
+                if object > ObjectId::PLAYER.value()
+                    && !self.object(object).traits.contains(Traits::PILE) =>
+            {
+                let (object, the) =
+                    (self.object(object), &self.world.messages[Message::The as usize].expr);
+                let article = if let (Expr::Literal(the), false) =
+                    (the, object.traits.contains(Traits::PROPER))
+                {
+                    the
+                } else {
+                    ""
+                };
+                Expr::Print(format!("{article}{}", object.name))
+            }
+            _ => Expr::Op(op, operand, arguments),
+        }
+    }
+
+    fn object(&self, value: i32) -> &'w crate::ir::Object {
+        &self.world.objects[value as usize]
+    }
+
+    fn constant(&self, op: Op, operand: u32, arguments: &[Expr]) -> Option<i32> {
+        let bit = |bits: u32| (bits >> operand & 1) as i32;
+        Some(match (op, arguments) {
+            (Op::Actor, _) if !self.world.has_actors => ObjectId::PLAYER.value(),
+            (Op::Not, [Expr::Const(value)]) => (*value == 0).into(),
+            (Op::Equal, [Expr::Const(left), Expr::Const(right)]) => (left == right).into(),
+            (Op::EqualTo, [Expr::Const(value)]) => (*value == operand as i32).into(),
+            (Op::Less, [Expr::Const(left), Expr::Const(right)]) => (left < right).into(),
+            (Op::Greater, [Expr::Const(left), Expr::Const(right)]) => (left > right).into(),
+            (Op::Trait, [Expr::Const(object)]) => bit(self.object(*object).traits.bits()),
+            (Op::Key, [Expr::Const(object)]) => self.object(*object).key.value(),
+            (Op::InSet, [Expr::Const(object)]) => self.world.sets[operand as usize]
+                .binary_search(&self.object(*object).original)
+                .is_ok()
+                .into(),
+            _ if !arguments.iter().all(is_pure) => return None,
+            (Op::Trait, _) if bit(self.traits.bits()) == 0 => 0,
+            (Op::Flag, _) if bit(self.flags.bits().into()) == 0 => 0,
+            (Op::Listed, _) if operand == 1 && !self.flags.contains(Flags::WORN) => 0,
+            (Op::Amount, _) if !self.traits.contains(Traits::PILE) => 1,
+            (Op::Fits, _) if !self.has_limits => 0,
+            (Op::InsideOf, _) if !self.has_insides => 0,
+            _ => return None,
+        })
+    }
+}
+
+fn branch(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
+    if then == otherwise && is_pure(&condition) {
+        then
+    } else {
+        Expr::branch(condition, then, otherwise)
+    }
+}
+
+/// Whether it can be left out when its value is not needed.
+fn is_pure(expr: &Expr) -> bool {
+    use Op::*;
+    !expr.any(&mut |expr| match expr {
+        Expr::Const(_) | Expr::Literal(_) | Expr::Local(_) | Expr::If(..) => false,
+        Expr::Op(op, ..) => !matches!(
+            op,
+            Slot | Var
+                | Property
+                | Cell
+                | Actor
+                | Not
+                | Equal
+                | EqualTo
+                | Less
+                | Greater
+                | Flag
+                | Trait
+                | InSet
+                | Holder
+                | RoomOf
+                | Holds
+                | Has
+                | Key
+                | Amount
+                | Sees
+                | Reaches
+                | Horizon
+                | Lit
+        ),
+        _ => true,
+    })
+}
+
+/// Roughly its size in bytes.
+fn weight(expr: &Expr) -> usize {
+    let own = if let Expr::Print(text) = expr { 2 + text.len() } else { 2 };
+    own + expr.children().into_iter().map(weight).sum::<usize>()
+}

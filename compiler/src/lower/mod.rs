@@ -1,0 +1,306 @@
+//! Stage three: from a checked world to the tables that the engine reads.
+//!
+//! The tables are leaked, so that the tools play the same `&'static World` as a baked game.
+
+mod agenda;
+mod assemble;
+mod fold;
+mod prose;
+mod vocabulary;
+
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+use talekiln_engine::tables::{
+    Action, ActionId, Code, Detail, Exit, Extras, Hook, Layout, Object, ObjectId, Parts, Phase,
+    Pile, Property, Room, Rule, RuleId, SaveKeys, SavedVar, Service, Slot, Traits, VarId, VarKind,
+    World,
+};
+
+use crate::diagnostics::Diagnostics;
+use crate::english;
+use crate::ir::{self, Expr, Home, Piece, Type};
+use assemble::Assembler;
+use vocabulary::Words;
+
+/// The tables, and what is needed to write them as Rust but cannot be read back from them.
+pub struct Lowered {
+    pub world: &'static World,
+    pub services: Vec<Service>,
+    pub natives: Vec<ir::Native>,
+    pub sizes: [u32; 7],
+}
+
+struct Lowerer<'w> {
+    world: &'w ir::World,
+    assembler: Assembler<'w>,
+    words: Words<'w>,
+    /// Each object's hooks, then each action's, then the world's.
+    hooks: Vec<Vec<Hook>>,
+    details: IndexSet<Detail>,
+    groups: IndexSet<String>,
+    heaps: Vec<i32>,
+}
+
+pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics) -> Lowered {
+    let mut lowerer = Lowerer {
+        world,
+        assembler: Assembler::new(world, has_natives, diagnostics),
+        words: Words::new(world),
+        hooks: file_hooks(world),
+        details: IndexSet::from([Detail::NONE]),
+        groups: IndexSet::new(),
+        heaps: vec![],
+    };
+    let patterns = lowerer.words.patterns();
+    let actions: Vec<_> = world
+        .actions
+        .iter()
+        .enumerate()
+        .map(|(index, action)| lowerer.action(index, action))
+        .collect();
+    let patterns = lowerer.words.finish_patterns(patterns, lowerer.assembler.diagnostics);
+    let objects: Vec<_> = (0..)
+        .map(ObjectId)
+        .zip(&world.objects)
+        .map(|(id, object)| lowerer.object(id, object))
+        .collect();
+    let rooms: Vec<_> = world
+        .objects
+        .iter()
+        .filter(|object| object.traits.contains(Traits::ROOM))
+        .map(|room| lowerer.room(room))
+        .collect();
+    let rules: Vec<_> = world.rules.iter().map(|rule| lowerer.rule(rule)).collect();
+    let Lowerer { mut assembler, words, mut hooks, details, groups, heaps, .. } = lowerer;
+    let messages: Vec<_> = world.messages.iter().map(|message| assembler.script(message)).collect();
+    let vars: Vec<_> =
+        world.vars.iter().map(|var| starting_value(&var.start, &mut assembler)).collect();
+
+    let uses =
+        |services: &[Service]| services.iter().any(|service| assembler.services.contains(service));
+    let mut extras = world.extras;
+    extras.set(Extras::NOTES, uses(&[Service::Again, Service::Oops]));
+    extras.set(Extras::TIME, world.rules.iter().any(|rule| rule.phase == Phase::EveryTurn));
+    let notes = if extras.intersects(Extras::NOTES | Extras::QUESTIONS) { 2 } else { 0 };
+    let undo = if uses(&[Service::Undo]) { world.undo.into() } else { 0 };
+    let daemons = world
+        .rules
+        .iter()
+        .flat_map(|rule| &rule.homes)
+        .filter(|home| matches!(home, Home::Agenda(_)))
+        .count();
+    let sizes = [objects.len(), vars.len(), heaps.len(), groups.len(), daemons, notes, undo]
+        .map(|size| size as u32);
+    let keys = save_keys(world, uses(&[Service::Save, Service::Restore]), &mut assembler);
+    let layout = Layout::new(sizes);
+
+    let tables = World {
+        id: world.id.clone().leak(),
+        objects: objects.leak(),
+        details: Vec::from_iter(details).leak(),
+        rooms: rooms.leak(),
+        heaps: heaps.leak(),
+        sets: world.sets.iter().map(|set| &*set.clone().leak()).collect::<Vec<_>>().leak(),
+        patterns,
+        actions: actions.leak(),
+        rules: rules.leak(),
+        hooks: hooks.pop().unwrap_or_default().leak(),
+        agenda: agenda::agenda(world, &layout, &mut assembler),
+        vars: vars.leak(),
+        properties: world
+            .properties
+            .iter()
+            .map(|property| Property {
+                owners: property.owners.clone().leak(),
+                first: property.first,
+            })
+            .collect::<Vec<_>>()
+            .leak(),
+        messages: messages.leak(),
+        code: assembler.finish().leak(),
+        vocabulary: words.finish(std::mem::take(&mut assembler.letters), assembler.diagnostics),
+        routines: assembler
+            .services
+            .iter()
+            .map(|service| service.routine())
+            .collect::<Vec<_>>()
+            .leak(),
+        natives: &[],
+        parts: Parts::new(extras),
+        keys,
+        layout,
+    };
+    Lowered {
+        world: Box::leak(tables.into()),
+        services: assembler.services.into_iter().collect(),
+        natives: world.natives.clone(),
+        sizes,
+    }
+}
+
+fn file_hooks(world: &ir::World) -> Vec<Vec<Hook>> {
+    let first_action = world.objects.len();
+    let mut hooks = vec![vec![]; first_action + world.actions.len() + 1];
+    for (rule, keys) in (0..).map(RuleId).zip(&world.rules) {
+        for &home in &keys.homes {
+            let (list, action) = match home {
+                Home::Object(object, action) => (object.index(), action),
+                Home::Action(action @ (ActionId::ANY | ActionId::EVENT)) => {
+                    (hooks.len() - 1, action)
+                }
+                Home::Action(action) => (first_action + action.index(), action),
+                Home::Agenda(_) => continue,
+            };
+            if hooks[list].last() != Some(&Hook(rule, action)) {
+                hooks[list].push(Hook(rule, action));
+            }
+        }
+    }
+    hooks
+}
+
+fn starting_value(start: &Expr, assembler: &mut Assembler) -> i32 {
+    match start {
+        Expr::Const(value) => *value,
+        Expr::Literal(text) => assembler.literal(text).0 as i32,
+        _ => 0,
+    }
+}
+
+fn save_keys(world: &ir::World, is_saved: bool, assembler: &mut Assembler) -> SaveKeys {
+    if !is_saved {
+        return SaveKeys { objects: &[], objects_by_id: &[], vars: &[] };
+    }
+    let objects: Vec<_> =
+        world.objects.iter().map(|object| assembler.literal(&object.id)).collect();
+    let named = (0..)
+        .map(ObjectId)
+        .zip(&world.objects)
+        .filter(|(id, object)| object.original == *id && !object.id.is_empty());
+    let mut by_id: Vec<_> = named.map(|(id, _)| id).collect();
+    by_id.sort_by_key(|object| &world.objects[object.index()].id);
+    let mut choices = HashMap::new();
+    let mut vars: Vec<_> = (0..).map(VarId).zip(&world.vars).collect();
+    vars.sort_by_key(|(_, var)| &var.name);
+    let vars = vars.into_iter().map(|(id, var)| {
+        let mut words = |key, words: &[String]| {
+            let literals = || -> &[Code] {
+                Vec::from_iter(
+                    words.iter().map(|word| assembler.literal(word)).collect::<IndexSet<_>>(),
+                )
+                .leak()
+            };
+            VarKind::Word(choices.entry(key).or_insert_with(literals))
+        };
+        let kind = match var.kind {
+            Type::Bool => VarKind::Bool,
+            Type::Object => VarKind::Object,
+            Type::Unit => VarKind::Variant,
+            Type::Text => words(None, &world.texts),
+            Type::Enum(id) => words(Some(id), &world.enums[id.0]),
+            _ => VarKind::Number,
+        };
+        SavedVar { name: assembler.literal(&var.name), var: id, kind }
+    });
+    SaveKeys {
+        vars: vars.collect::<Vec<_>>().leak(),
+        objects: objects.leak(),
+        objects_by_id: by_id.leak(),
+    }
+}
+
+impl Lowerer<'_> {
+    fn action(&mut self, index: usize, action: &ir::Action) -> Action {
+        let assembler = &mut self.assembler;
+        let has_lists = self.world.extras.contains(Extras::LISTS);
+        let slots = action.slots.iter().map(|slot| Slot {
+            kind: slot.kind,
+            required: slot.required,
+            prefer: assembler.script(&slot.prefer),
+            all: if has_lists { assembler.script(&slot.all) } else { Code::NONE },
+        });
+        let (verb, pieces) = match &action.wording[..] {
+            [Piece::Word(verbs), rest @ ..] => (self.words.id(&verbs[0]), self.words.pieces(rest)),
+            _ => (Default::default(), self.words.pieces(&[])),
+        };
+        Action {
+            slots: slots.collect::<Vec<_>>().leak(),
+            hooks: std::mem::take(&mut self.hooks[self.world.objects.len() + index]).leak(),
+            prepare: assembler.script(&action.prepare),
+            needs: assembler.script(&action.needs),
+            body: assembler.script(&action.body),
+            report: assembler.script(&action.report),
+            verb,
+            pieces,
+            manner: action.manner,
+        }
+    }
+
+    fn object(&mut self, id: ObjectId, object: &ir::Object) -> Object {
+        if !id.is_some() {
+            return Object::NONE;
+        }
+        let assembler = &mut self.assembler;
+        let mut detail = Detail {
+            article: assembler.literal(&if object.article.is_empty() {
+                String::new()
+            } else {
+                format!("{} ", object.article)
+            }),
+            inside: assembler.script(&object.inside),
+            appears: assembler.script(&object.appears),
+            weight: object.weight,
+            capacity: object.capacity,
+            key: object.key,
+            brightness: object.brightness,
+            ..Detail::NONE
+        };
+        if object.traits.contains(Traits::TWIN) {
+            detail.plural = assembler.literal(&object.plural);
+            detail.group = self.groups.insert_full(english::fold(&object.name)).0 as u16;
+        }
+        if object.traits.contains(Traits::PILE) {
+            let offset = self.heaps.len() - (id.index() - object.original.index());
+            detail.pile =
+                Pile { first: object.original, heaps: object.heaps, offset: offset as u16 };
+            self.heaps.push(object.count);
+        }
+        Object {
+            name: assembler.literal(&object.name),
+            text: assembler.script(&object.text),
+            terms: self.words.terms(id, object).leak(),
+            hooks: std::mem::take(&mut self.hooks[id.index()]).leak(),
+            traits: object.traits,
+            flags: object.flags,
+            start: object.start,
+            detail: self.details.insert_full(detail).0 as u16,
+        }
+    }
+
+    fn room(&mut self, room: &ir::Object) -> Room {
+        let exits = room.exits.iter().map(|exit| Exit {
+            direction: exit.direction,
+            to: exit.to,
+            door: exit.door,
+            when: self.assembler.script_unless(&exit.when, &Expr::TRUE),
+            barred: self.assembler.script(&exit.barred),
+        });
+        let exits: Vec<_> = exits.collect();
+        Room {
+            exits: exits.leak(),
+            shared: room.shared.clone().leak(),
+            dark: self.assembler.script_unless(&room.dark, &Expr::FALSE),
+        }
+    }
+
+    fn rule(&mut self, rule: &ir::Rule) -> Rule {
+        Rule {
+            phase: rule.phase,
+            voice: rule.voice,
+            answers_orders: rule.answers_orders,
+            when: self.assembler.script_unless(&rule.when, &Expr::TRUE),
+            body: self.assembler.script(&rule.body),
+        }
+    }
+}

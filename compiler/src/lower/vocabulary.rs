@@ -1,0 +1,268 @@
+//! Numbers every word, and builds the tag map, the pattern table and each object's terms.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::{IndexMap, IndexSet};
+use talekiln_engine::tables::{
+    self, Map, ObjectId, Patterns, Role, Sense, SlotKind, Spelling, Term, Traits, Vocabulary,
+    WordId,
+};
+
+use crate::diagnostics::Diagnostics;
+use crate::english;
+use crate::ir::{Object, Piece, World};
+
+pub struct Words<'w> {
+    world: &'w World,
+    /// A word's place here is its id.
+    words: IndexMap<String, Sense>,
+    /// The nouns that more than one thing answers to, and so that need a plural.
+    shared_nouns: HashSet<String>,
+    pieces: Vec<tables::Piece>,
+    piece_runs: HashMap<Vec<tables::Piece>, u16>,
+    bearers: Vec<(WordId, ObjectId)>,
+    /// Whether rooms, and things, can be named from afar.
+    afar: [bool; 2],
+}
+
+impl<'w> Words<'w> {
+    pub fn new(world: &'w World) -> Self {
+        let slots = || world.actions.iter().flat_map(|action| &action.slots);
+        let mut words = Self {
+            world,
+            words: IndexMap::from([(String::new(), Sense::Plain)]),
+            shared_nouns: HashSet::new(),
+            pieces: vec![],
+            piece_runs: HashMap::new(),
+            bearers: vec![],
+            afar: [SlotKind::Room, SlotKind::Anywhere]
+                .map(|kind| slots().any(|slot| slot.kind == kind)),
+        };
+        let mut nouns = HashSet::new();
+        for thing in world.objects.iter().filter(|object| !object.traits.contains(Traits::ROOM)) {
+            let own: HashSet<_> =
+                phrases(thing).filter_map(|phrase| words.noun_of(phrase)).collect();
+            words.shared_nouns.extend(own.into_iter().filter(|noun| !nouns.insert(noun.clone())));
+        }
+        words
+    }
+
+    pub fn id(&mut self, word: &str) -> WordId {
+        let known = self.words.get_index_of(word);
+        let sense = || self.world.grammar.senses.get(word).copied().unwrap_or_default();
+        WordId(known.unwrap_or_else(|| self.words.insert_full(word.to_owned(), sense()).0) as u16)
+    }
+
+    /// Must come first, so that the words that start a pattern get the lowest ids.
+    pub fn patterns(&mut self) -> (Vec<u16>, Vec<tables::Pattern>) {
+        let mut filed = vec![];
+        for pattern in &self.world.patterns {
+            match &pattern.pieces[..] {
+                [Piece::Word(firsts), rest @ ..] => {
+                    filed.extend(firsts.iter().map(|first| (self.id(first), pattern.action, rest)))
+                }
+                all => filed.push((WordId::UNKNOWN, pattern.action, all)),
+            }
+        }
+        filed.sort_by_key(|pattern| pattern.0);
+        let by_word = (0..=self.words.len())
+            .map(|word| filed.partition_point(|pattern| pattern.0.index() < word) as u16)
+            .collect();
+        (
+            by_word,
+            filed
+                .into_iter()
+                .map(|(_, action, pieces)| tables::Pattern { action, pieces: self.pieces(pieces) })
+                .collect(),
+        )
+    }
+
+    /// Where these pieces start in the table.
+    pub fn pieces(&mut self, pieces: &[Piece]) -> u16 {
+        let mut run = vec![];
+        for piece in pieces {
+            match piece {
+                Piece::Slot(slot) => run.push(tables::Piece::of_slot(*slot)),
+                Piece::Word(words) => {
+                    run.extend((1..).zip(words).map(|(nth, word)| {
+                        tables::Piece::of_word(self.id(word), nth < words.len())
+                    }))
+                }
+            }
+        }
+        run.push(tables::Piece::END);
+        *self.piece_runs.entry(run).or_insert_with_key(|run| {
+            self.pieces.extend(run);
+            (self.pieces.len() - run.len()) as u16
+        })
+    }
+
+    pub fn finish_patterns(
+        &mut self,
+        (by_word, list): (Vec<u16>, Vec<tables::Pattern>),
+        diagnostics: &mut Diagnostics,
+    ) -> Patterns {
+        if self.words.len() > tables::Piece::WORDS
+            || list.len().max(self.pieces.len()) > u16::MAX.into()
+        {
+            diagnostics.error(
+                None,
+                format!(
+                    "the patterns can have {} different words, and {} in all",
+                    tables::Piece::WORDS,
+                    u16::MAX
+                ),
+            );
+        }
+        Patterns {
+            by_word: by_word.leak(),
+            list: list.leak(),
+            pieces: std::mem::take(&mut self.pieces).leak(),
+        }
+    }
+
+    fn noun_of(&self, phrase: &str) -> Option<String> {
+        let head = english::split_head(phrase, &self.world.grammar.links).0;
+        english::words(head)
+            .filter(|word| !word.chars().all(|letter| letter.is_ascii_punctuation()))
+            .last()
+    }
+
+    pub fn terms(&mut self, id: ObjectId, object: &Object) -> Vec<Term> {
+        let is_room = object.traits.contains(Traits::ROOM);
+        if is_room && !self.afar[0] {
+            return vec![];
+        }
+        let mut roles = IndexMap::<String, Role>::new();
+        // The player is "me", not "you".
+        for (index, phrase) in phrases(object).enumerate().skip((id == ObjectId::PLAYER).into()) {
+            let noun = self.noun_of(phrase).unwrap_or_default();
+            let words: Vec<_> = english::words(phrase).collect();
+            for word in &words {
+                let is_noun = *word == noun || object.traits.contains(Traits::PROPER);
+                let mut role = if is_noun { Role::NOUN } else { Role::DESCRIBES };
+                let shorter =
+                    word.split('-').filter(|part| part != word).chain(word.strip_suffix("'s"));
+                shorter.for_each(|part| {
+                    *roles.entry(part.to_owned()).or_insert(Role::empty()) |= role
+                });
+                role.set(Role::IN_NAME, index == 0);
+                *roles.entry(word.clone()).or_insert(Role::empty()) |= role;
+            }
+            for pair in
+                words.windows(2).take(words.len().saturating_sub(2)).filter(|pair| pair[1] == ".")
+            {
+                let word = self.id(&pair[0]);
+                if let Some((_, sense @ Sense::Plain)) = self.words.get_index_mut(word.index()) {
+                    *sense = Sense::Abbreviation;
+                }
+            }
+            let is_counted = !object
+                .traits
+                .intersects(Traits::ROOM | Traits::PLURAL | Traits::MASS | Traits::PROPER);
+            if (object.traits.contains(Traits::TWIN) && index == 0)
+                || (is_counted && self.shared_nouns.contains(&noun))
+            {
+                let plural = if index == 0 {
+                    self.noun_of(&object.plural).unwrap_or_default()
+                } else {
+                    english::plural(&noun, &[])
+                };
+                *roles.entry(plural).or_insert(Role::empty()) |= Role::PLURAL;
+            }
+        }
+        let grammar = &self.world.grammar;
+        roles.retain(|word, role| {
+            let sense = grammar.senses.get(word);
+            if grammar.links.contains(word) && !role.contains(Role::NOUN)
+                || matches!(sense, Some(Sense::And | Sense::Comma))
+            {
+                *role = Role::empty();
+            }
+            !word.is_empty() && !matches!(sense, Some(Sense::Filler | Sense::Then))
+        });
+        let terms: Vec<_> =
+            roles.into_iter().map(|(word, role)| Term(self.id(&word), role)).collect();
+        if self.afar[usize::from(!is_room)] {
+            self.bearers.extend(terms.iter().map(|term| (term.0, id)));
+        }
+        terms
+    }
+
+    pub fn finish(
+        mut self,
+        mut letters: IndexSet<char>,
+        diagnostics: &mut Diagnostics,
+    ) -> Vocabulary {
+        let grammar = &self.world.grammar;
+        grammar.senses.keys().for_each(|word| _ = self.id(word));
+        let [directions, numerals] = [&grammar.directions, &grammar.numerals]
+            .map(|list| list.iter().map(|word| self.id(word)).collect::<Vec<_>>());
+        if self.words.len() > u16::MAX.into() {
+            diagnostics.error(
+                None,
+                format!("the world has more than {} different words to type", u16::MAX),
+            );
+        }
+        let spellings: Vec<_> = self
+            .words
+            .keys()
+            .skip(1)
+            .map(|word| Spelling { letters: word.as_bytes(), vocabulary: None })
+            .collect();
+        let hash = phf_generator::ptrhash::generate_hash(&spellings);
+        let entries: Vec<_> = hash
+            .map
+            .iter()
+            .map(|index| (WordId((index + 1) as u16), self.words[index + 1]))
+            .collect();
+        let ends = self.words.keys().scan(0, |end, word| {
+            *end += word.len() as u32;
+            Some(*end)
+        });
+        letters.extend(
+            self.words
+                .keys()
+                .flat_map(|word| word.chars())
+                .filter(|letter| !letter.is_ascii() || *letter == '\''),
+        );
+        self.bearers.sort();
+        Vocabulary {
+            map: Map {
+                key: hash.seed,
+                pilots: hash.pilots.leak(),
+                remap: hash.remap.leak(),
+                entries: entries.leak(),
+            },
+            letters: self.words.keys().flat_map(|word| word.bytes()).collect::<Vec<_>>().leak(),
+            starts: [0].into_iter().chain(ends).collect::<Vec<_>>().leak(),
+            cases: cases(&letters).leak(),
+            bearers: self.bearers.leak(),
+            directions: directions.leak(),
+            numerals: numerals.leak(),
+        }
+    }
+}
+
+fn phrases(object: &Object) -> impl Iterator<Item = &str> {
+    [&object.name].into_iter().chain(&object.tags).map(String::as_str)
+}
+
+/// Each way of typing one of these letters, with the letter as the vocabulary has it.
+fn cases(letters: &IndexSet<char>) -> Vec<(char, char)> {
+    let capitals = letters
+        .iter()
+        .filter(|letter| letter.to_uppercase().len() == 1)
+        .flat_map(|letter| letter.to_uppercase());
+    let variants =
+        english::VARIANT_LETTERS.iter().filter(|pair| letters.contains(&pair.1)).map(|pair| pair.0);
+    let pairs = capitals
+        .chain(letters.iter().copied())
+        .chain(variants)
+        .map(|letter| (letter, english::fold_letter(letter)));
+    pairs
+        .filter(|pair| pair.0 != pair.1 && !pair.0.is_ascii())
+        .collect::<IndexSet<_>>()
+        .into_iter()
+        .collect()
+}

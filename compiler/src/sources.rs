@@ -1,0 +1,93 @@
+//! The files of a world, laid end to end so that one offset names any place in them.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+/// A stretch of some file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start, end: range.end }
+    }
+}
+
+#[derive(Debug)]
+pub struct File {
+    /// What messages call it.
+    pub name: String,
+    /// None for the library, and for text that was handed over.
+    pub path: Option<PathBuf>,
+    pub text: String,
+    pub start: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Sources {
+    files: Vec<File>,
+}
+
+impl Sources {
+    pub fn add(&mut self, name: String, path: Option<PathBuf>, text: &str) -> &File {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let start = self.end();
+        self.files.push_mut(File { name, path, text, start })
+    }
+
+    /// Where the next file will start.
+    pub fn end(&self) -> usize {
+        self.files.last().map_or(0, |file| file.start + file.text.len() + 1)
+    }
+
+    pub fn files(&self) -> &[File] {
+        &self.files
+    }
+
+    pub fn file_of(&self, span: Span) -> &File {
+        &self.files[self.files.partition_point(|file| file.start <= span.start) - 1]
+    }
+
+    /// Where part of a TOML string's value was written, given where the string was.
+    pub fn inside(&self, string: Span, part: Range<usize>) -> Span {
+        let file = self.file_of(string);
+        let written =
+            file.text.get(string.start - file.start..string.end - file.start).unwrap_or("");
+        let at = |offset| string.start + written_offset(written, offset);
+        Span { start: at(part.start), end: at(part.end) }
+    }
+}
+
+/// Walks a string as it was written until `offset` bytes of its value have gone by.
+fn written_offset(written: &str, offset: usize) -> usize {
+    let openers = ["'''\n", "\"\"\"\n", "'''", "\"\"\"", "'", "\""];
+    let mut rest =
+        openers.iter().find_map(|opener| written.strip_prefix(opener)).unwrap_or(written);
+    let mut passed = 0;
+    while let Some(next) = rest.chars().next() {
+        let escape = rest.strip_prefix('\\').filter(|_| written.starts_with('"'));
+        let (taken, given) = match escape.map(|escape| (escape, escape.chars().next())) {
+            None => (next.len_utf8(), next.len_utf8()),
+            Some((escape, Some(' ' | '\t' | '\n'))) => {
+                (rest.len() - escape.trim_ascii_start().len(), 0)
+            }
+            Some((escape, Some(kind @ ('x' | 'u' | 'U')))) => {
+                let digits = [('x', 2), ('u', 4)]
+                    .iter()
+                    .find(|form| form.0 == kind)
+                    .map_or(8, |form| form.1);
+                let code = escape.get(1..=digits).and_then(|hex| u32::from_str_radix(hex, 16).ok());
+                (2 + digits, code.and_then(char::from_u32).map_or(1, char::len_utf8))
+            }
+            Some(_) => (2, 1),
+        };
+        if passed >= offset && given > 0 {
+            break;
+        }
+        (rest, passed) = (rest.get(taken..).unwrap_or(""), passed + given);
+    }
+    written.len() - rest.len()
+}

@@ -1,0 +1,77 @@
+//! The host that a game writes to.
+
+use rustix::fd::OwnedFd;
+use talekiln_engine::{Event, Host, Saves};
+
+use crate::files::{Folder, TRANSCRIPT};
+use crate::output::Output;
+use crate::screen::Screen;
+
+pub struct Console<'a> {
+    pub screen: Screen<'a>,
+    /// Text is wrapped, styled and paged.
+    pub is_screen: bool,
+    pub folder: Option<Folder<'a>>,
+    pub transcript: Option<Output<OwnedFd>>,
+}
+
+impl Console<'_> {
+    /// Adds to the transcript, if one is being kept.
+    #[inline]
+    pub fn record(&mut self, text: &[u8]) {
+        if let Some(transcript) = &mut self.transcript {
+            transcript.write(text);
+        }
+    }
+
+    pub fn flush(&mut self) -> rustix::io::Result<()> {
+        if self.transcript.as_mut().is_some_and(|transcript| transcript.flush().is_err()) {
+            self.transcript = None;
+            self.write(b"[The transcript could not be written, and has stopped.]\n");
+        }
+        self.screen.output.flush()
+    }
+
+    #[inline(never)]
+    fn write_elaborately(&mut self, text: &[u8]) {
+        self.record(text);
+        if self.is_screen { self.screen.write(text) } else { self.screen.output.write(text) }
+    }
+}
+
+impl Host for Console<'_> {
+    #[inline]
+    fn write(&mut self, text: &[u8]) {
+        if self.is_screen || self.transcript.is_some() {
+            self.write_elaborately(text)
+        } else {
+            self.screen.output.write(text)
+        }
+    }
+
+    fn event(&mut self, event: Event) {
+        match event {
+            _ if !self.is_screen => {}
+            Event::Style(style) => self.screen.set_style(style),
+            Event::Pause => self.screen.pause(),
+            Event::Clear => self.screen.clear(),
+            Event::Ended(_) => {}
+        }
+    }
+
+    fn saves(&mut self) -> Option<&mut dyn Saves> {
+        Some(self.folder.as_mut()?)
+    }
+
+    fn transcribe(&mut self, on: bool) -> bool {
+        let _ = self.flush();
+        self.transcript = None;
+        let Some(folder) = self.folder.as_ref().filter(|_| on) else { return !on };
+        let Some(transcript) = folder.transcript() else { return false };
+        [b"(", folder.path, b"/", TRANSCRIPT, b")\n"]
+            .into_iter()
+            .for_each(|piece| self.write(piece));
+        self.transcript = Some(transcript);
+        true
+    }
+}

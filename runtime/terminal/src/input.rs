@@ -1,0 +1,161 @@
+//! Reads standard input, as lines or as keys.
+
+use core::sync::atomic::{AtomicBool, Ordering};
+
+use arrayvec::ArrayVec;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+use rustix::stdio::stdin;
+use rustix::termios::{
+    InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr,
+};
+use talekiln_engine::LINE;
+
+/// One byte more than the engine takes, so that it can tell a line that is too long.
+pub type Line = ArrayVec<u8, { LINE + 1 }>;
+
+pub struct Input<'a> {
+    buffer: [u8; 4096],
+    start: usize,
+    end: usize,
+    /// Set by a signal, to end the input.
+    stopped: &'a AtomicBool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Key {
+    Letter(char),
+    /// A control key, named by its letter. The arrows and the like are given as their Emacs keys.
+    Control(u8),
+    Delete,
+    Unknown,
+}
+
+/// Takes keys one at a time, unechoed, for as long as it lives.
+pub struct Raw(Option<Termios>);
+
+impl Raw {
+    pub fn new() -> Self {
+        let before = tcgetattr(stdin()).ok();
+        if let Some(mut raw) = before.clone() {
+            raw.local_modes -=
+                LocalModes::ICANON | LocalModes::ECHO | LocalModes::ISIG | LocalModes::IEXTEN;
+            raw.input_modes -= InputModes::IXON;
+            raw.special_codes[SpecialCodeIndex::VMIN] = 1;
+            raw.special_codes[SpecialCodeIndex::VTIME] = 0;
+            let _ = tcsetattr(stdin(), OptionalActions::Drain, &raw);
+        }
+        Self(before)
+    }
+}
+
+impl Drop for Raw {
+    fn drop(&mut self) {
+        if let Some(before) = &self.0 {
+            let _ = tcsetattr(stdin(), OptionalActions::Drain, before);
+        }
+    }
+}
+
+impl<'a> Input<'a> {
+    pub fn new(stopped: &'a AtomicBool) -> Self {
+        Self { buffer: [0; _], start: 0, end: 0, stopped }
+    }
+
+    #[inline]
+    fn waiting(&self) -> &[u8] {
+        self.buffer.get(self.start..self.end).unwrap_or(&[])
+    }
+
+    pub fn has_waiting(&self) -> bool {
+        self.start < self.end
+    }
+
+    /// Gives false at the end of the input, or when the time is up.
+    fn refill(&mut self, timeout: Option<&Timespec>) -> bool {
+        // Unlike `read`, `poll` always returns when a signal arrives.
+        while !self.stopped.load(Ordering::Relaxed) {
+            match poll(&mut [PollFd::new(&stdin(), PollFlags::IN)], timeout) {
+                Ok(0) => return false,
+                Err(Errno::INTR) => continue,
+                _ => {
+                    (self.start, self.end) =
+                        (0, rustix::io::read(stdin(), &mut self.buffer).unwrap_or(0))
+                }
+            }
+            return self.has_waiting();
+        }
+        false
+    }
+
+    /// Reads a line, with control characters as spaces. `before_waiting` may end the input.
+    #[inline]
+    pub fn line(&mut self, line: &mut Line, mut before_waiting: impl FnMut() -> bool) -> bool {
+        line.clear();
+        loop {
+            if !(self.has_waiting() || before_waiting() && self.refill(None)) {
+                return !line.is_empty();
+            }
+            let waiting = self.waiting();
+            let control = waiting.iter().position(u8::is_ascii_control);
+            let plain = control.unwrap_or(waiting.len());
+            let _ = line.try_extend_from_slice(&waiting[..plain.min(line.remaining_capacity())]);
+            let next = waiting.get(plain).copied();
+            self.start += plain + 1;
+            match next {
+                Some(b'\n') => return true,
+                Some(b'\r') if self.waiting().first().is_none_or(|&next| next == b'\n') => {}
+                Some(_) => _ = line.try_push(b' '),
+                None => {}
+            }
+        }
+    }
+
+    fn byte(&mut self, timeout: Option<&Timespec>) -> Option<u8> {
+        let _ = self.has_waiting() || self.refill(timeout);
+        self.waiting().first().copied().inspect(|_| self.start += 1)
+    }
+
+    /// A byte that is part of the same key press, and so comes at once.
+    fn following_byte(&mut self) -> Option<u8> {
+        self.byte(Some(&Timespec { tv_sec: 0, tv_nsec: 50_000_000 }))
+    }
+
+    /// Gives none at the end of the input.
+    pub fn key(&mut self) -> Option<Key> {
+        Some(match self.byte(None)? {
+            0x1B => self.escape().unwrap_or(Key::Unknown),
+            0x7F => Key::Control(b'H'),
+            b'\r' => Key::Control(b'J'),
+            b'\t' => Key::Letter(' '),
+            control @ ..0x20 => Key::Control(control + b'@'),
+            first => {
+                let mut bytes = [first, 0, 0, 0];
+                let length = first.leading_ones().clamp(1, 4) as usize;
+                bytes[1..length].fill_with(|| self.following_byte().unwrap_or(0));
+                let letter =
+                    str::from_utf8(&bytes[..length]).ok().and_then(|text| text.chars().next());
+                letter.filter(|letter| !letter.is_control()).map_or(Key::Unknown, Key::Letter)
+            }
+        })
+    }
+
+    fn escape(&mut self) -> Option<Key> {
+        self.following_byte().filter(|byte| b"[O".contains(byte))?;
+        let first = self.following_byte()?;
+        let mut last = first;
+        while !(0x40..=0x7E).contains(&last) {
+            last = self.following_byte()?;
+        }
+        Some(match (first, last) {
+            (_, b'A') => Key::Control(b'P'),
+            (_, b'B') => Key::Control(b'N'),
+            (_, b'C') => Key::Control(b'F'),
+            (_, b'D') => Key::Control(b'B'),
+            (_, b'H') | (b'1' | b'7', b'~') => Key::Control(b'A'),
+            (_, b'F') | (b'4' | b'8', b'~') => Key::Control(b'E'),
+            (b'3', b'~') => Key::Delete,
+            _ => Key::Unknown,
+        })
+    }
+}
