@@ -103,7 +103,7 @@ macro_rules! bake {
 }
 
 bake!(numbers: u16 u32 u64 i32);
-bake!(newtypes: ObjectId WordId ActionId RuleId VarId Code Direction Piece);
+bake!(newtypes: ObjectId WordId ActionId RuleId VarId Code Direction Piece Slots);
 bake!(flags: Traits Flags Role Manner Extras);
 bake!(enums: Light Phase Voice SlotKind Pronoun);
 bake!(structs:
@@ -114,9 +114,9 @@ bake!(structs:
     Exit { direction to door when barred }
     Vocabulary { map letters starts cases bearers directions numerals }
     Patterns { by_word list pieces }
-    Pattern { action pieces }
-    Action { slots hooks prepare needs body report verb pieces manner }
-    Slot { kind required prefer all }
+    Pattern { action pieces fewest most }
+    Action { slots hooks prepare needs body report verb pieces manner objects required reached held }
+    Slot { kind prefer all }
     Rule { phase voice answers_orders when body }
     Agenda { daemons watched watchers }
     Daemon { rule subject gate }

@@ -184,6 +184,8 @@ pub struct Action {
 pub struct Slot {
     pub kind: SlotKind,
     pub required: bool,
+    pub is_reached: bool,
+    pub is_held: bool,
     pub prefer: Script,
     pub all: Script,
 }

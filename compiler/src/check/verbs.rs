@@ -385,6 +385,8 @@ impl Checker<'_> {
                 Slot {
                     kind: need.kind(),
                     required,
+                    is_reached: need == Need::Reach,
+                    is_held: need == Need::Held,
                     prefer: condition(&keys.prefer),
                     all: condition(&keys.all),
                 }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
-use talekiln_engine::tables::{Code, FRAME, LONGEST_INSTRUCTION, Op, Service};
+use talekiln_engine::tables::{
+    ACTOR_IN_FRAME, Code, FRAME, JUMP_IF_TRUE, LONGEST_INSTRUCTION, ObjectId, Op, Service,
+};
 
 use super::fold::Folder;
 use crate::diagnostics::Diagnostics;
@@ -217,6 +219,19 @@ impl Block<'_, '_> {
                 }
                 jumps
             }
+            Expr::Op(op @ (Op::Flag | Op::Trait | Op::EqualTo), operand @ ..=0xFF, tested)
+                if let Some(place) = self.in_frame(&tested[0]) =>
+            {
+                let fused = [(Op::Flag, Op::JumpOnFlag), (Op::Trait, Op::JumpOnTrait)]
+                    .iter()
+                    .find(|pair| pair.0 == *op)
+                    .map_or(Op::JumpOnEqual, |pair| pair.1);
+                self.put(fused, Some(if wanted { place | JUMP_IF_TRUE } else { place }), *operand);
+                vec![self.bytes.len()]
+            }
+            _ if self.in_frame(condition).is_some() => {
+                self.jumps_if(&Expr::Op(Op::EqualTo, 0, vec![condition.clone()]), !wanted)
+            }
             _ => {
                 self.value(condition);
                 vec![self.jump(if wanted { Op::JumpIf } else { Op::JumpUnless })]
@@ -230,12 +245,10 @@ impl Block<'_, '_> {
             return self.put(op, None, operand);
         };
         let depth = self.frame.len();
-        let place = match left {
-            Expr::Local(local) if !right.any(&mut |expr| matches!(expr, Expr::Assign(..))) => {
-                self.place_of(*local)
-            }
-            _ => self.keep(left, None),
-        };
+        let is_steady =
+            !right.any(&mut |expr| matches!(expr, Expr::Assign(..) | Expr::Op(Op::SetSlot, ..)));
+        let place =
+            self.in_frame(left).filter(|_| is_steady).unwrap_or_else(|| self.keep(left, None));
         self.value(right);
         self.put(op, Some(place), operand);
         self.frame.truncate(depth);
@@ -267,6 +280,17 @@ impl Block<'_, '_> {
             self.fault = Some("this has too many `let` values and unfinished sums at once");
         }
         place
+    }
+
+    /// Where a value is to be found already, if anywhere.
+    fn in_frame(&self, value: &Expr) -> Option<u8> {
+        match value {
+            Expr::Local(local) => Some(self.place_of(*local)),
+            Expr::Op(Op::Slot, slot, _) => Some((ACTOR_IN_FRAME + 1) as u8 + *slot as u8),
+            Expr::Op(Op::Actor, ..) => Some(ACTOR_IN_FRAME as u8),
+            _ => (*value == Expr::object(ObjectId::PLAYER) && !self.assembler.world.has_actors)
+                .then_some(ACTOR_IN_FRAME as u8),
+        }
     }
 
     fn place_of(&self, local: LocalId) -> u8 {

@@ -12,9 +12,9 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use talekiln_engine::tables::{
-    Action, ActionId, Code, Detail, Exit, Extras, Hook, Layout, Object, ObjectId, Parts, Phase,
-    Pile, Property, Room, Rule, RuleId, SaveKeys, SavedVar, Service, Slot, Traits, VarId, VarKind,
-    World,
+    Action, ActionId, Code, Detail, Exit, Extras, Hook, Layout, Manner, Object, ObjectId, Parts,
+    Phase, Pile, Property, Room, Rule, RuleId, SaveKeys, SavedVar, Service, Slot, Slots, Traits,
+    VarId, VarKind, World,
 };
 
 use crate::diagnostics::Diagnostics;
@@ -37,17 +37,21 @@ struct Lowerer<'w> {
     words: Words<'w>,
     /// Each object's hooks, then each action's, then the world's.
     hooks: Vec<Vec<Hook>>,
+    /// The actions that have hooks anywhere.
+    ruled: IndexSet<ActionId>,
     details: IndexSet<Detail>,
     groups: IndexSet<String>,
     heaps: Vec<i32>,
 }
 
 pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics) -> Lowered {
+    let hooks = file_hooks(world);
     let mut lowerer = Lowerer {
         world,
         assembler: Assembler::new(world, has_natives, diagnostics),
         words: Words::new(world),
-        hooks: file_hooks(world),
+        ruled: hooks.iter().flatten().map(|hook| hook.1).collect(),
+        hooks,
         details: IndexSet::from([Detail::NONE]),
         groups: IndexSet::new(),
         heaps: vec![],
@@ -216,10 +220,13 @@ impl Lowerer<'_> {
         let has_lists = self.world.extras.contains(Extras::LISTS);
         let slots = action.slots.iter().map(|slot| Slot {
             kind: slot.kind,
-            required: slot.required,
+
             prefer: assembler.script(&slot.prefer),
             all: if has_lists { assembler.script(&slot.all) } else { Code::NONE },
         });
+        let those = |test: fn(&ir::Slot) -> bool| {
+            Slots(action.slots.iter().rev().fold(0, |bits, slot| bits << 1 | u8::from(test(slot))))
+        };
         let (verb, pieces) = match &action.wording[..] {
             [Piece::Word(verbs), rest @ ..] => (self.words.id(&verbs[0]), self.words.pieces(rest)),
             _ => (Default::default(), self.words.pieces(&[])),
@@ -233,8 +240,21 @@ impl Lowerer<'_> {
             report: assembler.script(&action.report),
             verb,
             pieces,
-            manner: action.manner,
+            objects: those(|slot| slot.kind.is_object()),
+            required: those(|slot| slot.required),
+            reached: those(|slot| slot.is_reached),
+            held: those(|slot| slot.is_held),
+            manner: if self.is_ruled(ActionId(index as u16), action) {
+                action.manner | Manner::RULED
+            } else {
+                action.manner
+            },
         }
+    }
+
+    fn is_ruled(&self, id: ActionId, action: &ir::Action) -> bool {
+        self.ruled.contains(&id)
+            || (self.ruled.contains(&ActionId::ANY) && !action.manner.contains(Manner::TIMELESS))
     }
 
     fn object(&mut self, id: ObjectId, object: &ir::Object) -> Object {

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
+use phf_generator::ptrhash::generate_hash_with_hash_fn;
 use talekiln_engine::tables::{
-    self, Map, ObjectId, Patterns, Role, Sense, SlotKind, Spelling, Term, Traits, Vocabulary,
-    WordId,
+    self, Map, ObjectId, Patterns, Role, Sense, SlotKind, Term, Traits, Vocabulary, WordId,
 };
 
 use crate::diagnostics::Diagnostics;
 use crate::english;
-use crate::ir::{Object, Piece, World};
+use crate::ir::{Object, Pattern, Piece, World};
 
 pub struct Words<'w> {
     world: &'w World,
@@ -49,32 +49,55 @@ impl<'w> Words<'w> {
 
     pub fn id(&mut self, word: &str) -> WordId {
         let known = self.words.get_index_of(word);
-        let sense = || self.world.grammar.senses.get(word).copied().unwrap_or_default();
+        let sense = || {
+            self.world
+                .grammar
+                .senses
+                .get(word)
+                .copied()
+                .unwrap_or(tables::numeric_sense(word.as_bytes()))
+        };
         WordId(known.unwrap_or_else(|| self.words.insert_full(word.to_owned(), sense()).0) as u16)
     }
 
     /// Must come first, so that the words that start a pattern get the lowest ids.
     pub fn patterns(&mut self) -> (Vec<u16>, Vec<tables::Pattern>) {
+        let firsts = self.world.patterns.iter().filter_map(|pattern| {
+            if let Piece::Word(words) = &pattern.pieces[0] { Some(words) } else { None }
+        });
+        let mut verbs: Vec<_> = firsts.flatten().collect();
+        verbs.sort_by_key(|verb| verb.len());
+        verbs.into_iter().for_each(|verb| _ = self.id(verb));
         let mut filed = vec![];
+
         for pattern in &self.world.patterns {
             match &pattern.pieces[..] {
                 [Piece::Word(firsts), rest @ ..] => {
-                    filed.extend(firsts.iter().map(|first| (self.id(first), pattern.action, rest)))
+                    filed.extend(firsts.iter().map(|first| (self.id(first), pattern, rest)))
                 }
-                all => filed.push((WordId::UNKNOWN, pattern.action, all)),
+                all => filed.push((WordId::UNKNOWN, pattern, all)),
             }
         }
         filed.sort_by_key(|pattern| pattern.0);
         let by_word = (0..=self.words.len())
             .map(|word| filed.partition_point(|pattern| pattern.0.index() < word) as u16)
             .collect();
-        (
-            by_word,
-            filed
-                .into_iter()
-                .map(|(_, action, pieces)| tables::Pattern { action, pieces: self.pieces(pieces) })
-                .collect(),
-        )
+        (by_word, filed.into_iter().map(|(_, pattern, rest)| self.pattern(pattern, rest)).collect())
+    }
+
+    fn pattern(&mut self, pattern: &Pattern, rest: &[Piece]) -> tables::Pattern {
+        let slots = &self.world.actions[pattern.action.index()].slots;
+        let kind = |piece: &Piece| {
+            if let Piece::Slot(slot) = piece { Some(slots[*slot].kind) } else { None }
+        };
+        let kinds = || pattern.pieces.iter().map(kind);
+        let is_open_ended = kinds().flatten().any(|kind| kind != SlotKind::Direction);
+        tables::Pattern {
+            action: pattern.action,
+            pieces: self.pieces(rest),
+            fewest: kinds().filter(|&kind| kind != Some(SlotKind::Text)).count() as u8,
+            most: if is_open_ended { u8::MAX } else { pattern.pieces.len() as u8 },
+        }
     }
 
     /// Where these pieces start in the table.
@@ -204,13 +227,10 @@ impl<'w> Words<'w> {
                 format!("the world has more than {} different words to type", u16::MAX),
             );
         }
-        let spellings: Vec<_> = self
-            .words
-            .keys()
-            .skip(1)
-            .map(|word| Spelling { letters: word.as_bytes(), vocabulary: None })
-            .collect();
-        let hash = phf_generator::ptrhash::generate_hash(&spellings);
+        let spellings: Vec<_> = self.words.keys().skip(1).collect();
+        let hash = generate_hash_with_hash_fn(&spellings, |word, key| {
+            Vocabulary::hash(word.as_bytes(), *key)
+        });
         let entries: Vec<_> = hash
             .map
             .iter()

@@ -2,7 +2,7 @@
 
 use crate::host::Host;
 use crate::state::State;
-use crate::tables::{ActionId, ObjectId, SLOTS, World};
+use crate::tables::{Action, ActionId, ObjectId, SLOTS, World};
 use crate::text::Printer;
 
 pub(crate) struct Engine<'a> {
@@ -32,6 +32,7 @@ pub(crate) enum Flow {
 #[derive(Clone, Copy)]
 pub(crate) struct Act {
     pub action: ActionId,
+    pub verb: &'static Action,
     pub actor: ObjectId,
     pub slots: [i32; SLOTS],
     /// The room in which it began.
@@ -64,11 +65,18 @@ pub(crate) struct Span {
 
 impl Act {
     #[inline]
-    pub const fn new(action: ActionId, actor: ObjectId, slots: [i32; SLOTS]) -> Self {
+    pub fn new(world: &World, action: ActionId, actor: ObjectId, slots: [i32; SLOTS]) -> Self {
+        Self { action, verb: world.action(action), slots, ..Self::event(actor) }
+    }
+
+    /// What stands in for an action while no action is under way.
+    #[inline]
+    pub const fn event(actor: ObjectId) -> Self {
         Self {
-            action,
+            action: ActionId::EVENT,
+            verb: &Action::NONE,
             actor,
-            slots,
+            slots: [0; SLOTS],
             origin: ObjectId::NONE,
             in_list: false,
             ordered: false,
@@ -80,6 +88,12 @@ impl Act {
     #[inline]
     pub fn slot(&self, slot: usize) -> i32 {
         self.slots.get(slot).copied().unwrap_or(0)
+    }
+
+    /// The room or thing in a slot, or none if the slot is of another kind.
+    #[inline]
+    pub fn object(&self, slot: usize) -> ObjectId {
+        if self.verb.objects.has(slot) { ObjectId::of(self.slot(slot)) } else { ObjectId::NONE }
     }
 
     #[inline]
@@ -125,7 +139,7 @@ impl<'a> Engine<'a> {
             host,
             text,
             printer: Printer::default(),
-            act: Act::new(ActionId::EVENT, ObjectId::PLAYER, [0; SLOTS]),
+            act: Act::event(ObjectId::PLAYER),
             depth: 0,
             flow: Flow::Go,
         }
@@ -138,12 +152,5 @@ impl<'a> Engine<'a> {
         let result = work(&mut inner);
         (self.printer, self.depth, self.flow) = (inner.printer, inner.depth, inner.flow);
         result
-    }
-
-    /// The room or thing in a slot of `act`, or none if the slot is of another kind.
-    #[inline]
-    pub fn object_in(&self, act: &Act, slot: usize) -> ObjectId {
-        let is_object = self.world.action(act.action).slot(slot).kind.is_object();
-        if is_object { ObjectId::of(act.slot(slot)) } else { ObjectId::NONE }
     }
 }

@@ -40,7 +40,7 @@ pub struct Parts {
 }
 
 type Portions = fn(&mut Engine, Act, [i32; SLOTS]) -> Outcome;
-type CheckList = fn(&mut Engine, usize, &[Token], Span) -> Result<bool, Fault>;
+type CheckList = fn(&mut Engine, usize, &[Token], Span, Option<bool>) -> Result<bool, Fault>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lists {
@@ -72,7 +72,8 @@ impl Parts {
             lists: with!(
                 LISTS,
                 Lists {
-                    check: |engine, slot, tokens, phrase| engine.check_list(slot, tokens, phrase),
+                    check: |engine, slot, tokens, phrase, counted| engine
+                        .check_list(slot, tokens, phrase, counted),
                     carry_out: |engine, command, tokens| engine.carry_out_list(command, tokens),
                 }
             ),
@@ -189,7 +190,7 @@ services! { engine;
 
     PassTurn() => {
         engine.end_turn();
-        engine.count_turn();
+        engine.state.count_turn();
     },
     Order(actor, typed) => engine.order(id(actor), Span::of(typed)),
     Again() => engine.again(),

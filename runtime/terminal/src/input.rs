@@ -97,7 +97,7 @@ impl<'a> Input<'a> {
                 return !line.is_empty();
             }
             let waiting = self.waiting();
-            let control = waiting.iter().position(u8::is_ascii_control);
+            let control = waiting.iter().position(|&byte| byte < b' ');
             let plain = control.unwrap_or(waiting.len());
             let _ = line.try_extend_from_slice(&waiting[..plain.min(line.remaining_capacity())]);
             let next = waiting.get(plain).copied();

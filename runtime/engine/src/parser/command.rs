@@ -19,7 +19,7 @@ impl Engine<'_> {
 
     /// Has `actor` carry out the commands from `from` on. Gives false if there were none.
     pub fn obey_from(&mut self, mut from: usize, actor: ObjectId) -> bool {
-        let (mut words, mut any) = (Words::new(), false);
+        let (mut words, mut command, mut any) = (Words::new(), Command::new(actor), false);
         while from < self.text.len() && self.flow == Flow::Go {
             words.read(&self.world.vocabulary, self.text, from);
             if !words.tokens.is_empty() {
@@ -27,12 +27,12 @@ impl Engine<'_> {
                     self.hold(Hold::PARAGRAPH);
                 }
                 any = true;
-                match self.parse(&mut words, actor) {
-                    Ok(command) => {
-                        self.carry_out(command, &words);
+                match self.parse(&mut words, actor, &mut command) {
+                    Ok(()) => {
+                        self.carry_out(&mut command, &words);
                         words.next = words.next.max(command.end.into());
                     }
-                    Err(failure) => self.fail(failure, &words),
+                    Err(fault) => self.fail(Failure { fault, command }, &words),
                 }
             }
             from = words.next;
@@ -46,8 +46,8 @@ impl Engine<'_> {
     }
 
     #[inline]
-    fn carry_out(&mut self, mut command: Command, words: &Words) {
-        let manner = self.world.action(command.act.action).manner;
+    fn carry_out(&mut self, command: &mut Command, words: &Words) {
+        let manner = command.act.verb.manner;
         let timeless = manner.contains(Manner::TIMELESS);
         command.act.ordered = command.act.actor != ObjectId::PLAYER;
         if self.has_ended() && !manner.contains(Manner::AFTER_ENDING) {
@@ -63,28 +63,42 @@ impl Engine<'_> {
             }
         }
         if !timeless {
-            self.begin_turn();
+            self.state.begin_turn();
         }
-        for slot in (0..SLOTS).filter(|slot| command.guessed >> slot & 1 != 0) {
-            self.say(Message::Guess, command.act.slot(slot), 0);
+        if command.guessed.0 != 0 {
+            self.announce_guesses(command);
         }
         match self.world.parts.lists {
             Some(lists) if command.list.is_some() => {
-                (lists.carry_out)(self, &command, &words.tokens)
+                (lists.carry_out)(self, command, &words.tokens)
             }
             _ => self.carry_out_once(command, &words.tokens),
         }
         if timeless { self.settle() } else { self.end_turn() }
     }
 
-    #[inline]
-    pub(super) fn carry_out_once(&mut self, mut command: Command, tokens: &[super::Token]) {
-        if let Some(choose_twins) = self.world.parts.twins.filter(|_| command.twins != 0) {
-            choose_twins(self, &mut command, tokens);
+    #[cold]
+    fn announce_guesses(&mut self, command: &Command) {
+        for slot in (0..SLOTS).filter(|&slot| command.guessed.has(slot)) {
+            self.say(Message::Guess, command.act.slot(slot), 0);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn carry_out_once(&mut self, command: &mut Command, tokens: &[super::Token]) {
+        if let Some(choose_twins) = self.world.parts.twins.filter(|_| command.twins.0 != 0) {
+            choose_twins(self, command, tokens);
         }
         if !command.act.in_list {
-            for slot in (0..self.world.action(command.act.action).slots.len()).rev() {
-                self.notice(self.object_in(&command.act, slot));
+            for object in command
+                .act
+                .slots
+                .into_iter()
+                .enumerate()
+                .rev()
+                .filter(|slot| slot.1 != 0 && command.act.verb.objects.has(slot.0))
+            {
+                self.notice(ObjectId::of(object.1));
             }
         }
         self.perform_command(command.act, command.wanted);
@@ -98,6 +112,7 @@ impl Engine<'_> {
         }
     }
 
+    #[cold]
     fn fail(&mut self, failure: Failure, words: &Words) {
         let parts = &self.world.parts;
         if parts.typos.is_some_and(|correct| correct(self, &failure, words)) {

@@ -39,18 +39,20 @@ impl<'a> List<'a> {
 
 impl Engine<'_> {
     /// Whether a phrase is a list, with every part understood. It changes nothing, because the
-    /// pattern may yet fail and the last list is still "them".
+    /// pattern may yet fail and the last list is still "them". `counted` is given if the
+    /// phrase is one plural noun, and says whether it had a number.
     pub(crate) fn check_list(
         &mut self,
         slot: usize,
         tokens: &[Token],
         phrase: Span,
+        counted: Option<bool>,
     ) -> Result<bool, Fault> {
-        let slots = self.world.action(self.act.action).slots;
+        let slots = self.act.verb.slots;
         let takes_list = slots.iter().position(|slot| slot.kind == SlotKind::Thing) == Some(slot);
-        let has_all = self.world.action(self.act.action).slot(slot).all.is_some();
-        if let Ok(noun) = self.noun(slot, tokens, phrase) {
-            return Ok(takes_list && (has_all || noun.counted));
+        let has_all = self.act.verb.slot(slot).all.is_some();
+        if let Some(counted) = counted {
+            return Ok(takes_list && (has_all || counted));
         }
         let is_grammar = |token: &Token| {
             token.is_joint() || matches!(token.sense, Sense::All | Sense::Pronoun(_))
@@ -128,7 +130,7 @@ impl Engine<'_> {
     fn each_member(&mut self, list: List, item: Item, visit: &mut dyn FnMut(&mut Self, ObjectId)) {
         let name = if let Item::Noun(noun) = item { noun.name } else { Span::default() };
         let search = self.search(list.slot, name.cut(list.tokens));
-        let all = self.world.action(self.act.action).slot(list.slot).all;
+        let all = self.act.verb.slot(list.slot).all;
         self.each_fit(&search, &mut |engine, object| {
             let is_member = match item {
                 Item::All => {
@@ -189,7 +191,10 @@ impl Engine<'_> {
                 if command.act.in_list {
                     self.say(Message::Label, object.value(), 0);
                 }
-                self.carry_out_once(command.with(slot, object, self.state.wanted(object)), tokens);
+                self.carry_out_once(
+                    &mut command.with(slot, object, self.state.wanted(object)),
+                    tokens,
+                );
                 self.end_line();
             }
             object = self.state.next_chosen(object);

@@ -7,15 +7,16 @@ mod nouns;
 mod patterns;
 mod questions;
 mod search;
+mod slots;
 mod twins;
 mod typos;
 mod words;
 
-pub use words::{LONGEST_WORD, lexeme};
+pub use words::{LONGEST_WORD, lexeme, numeric_sense};
 pub(crate) use words::{Token, Words};
 
 use crate::engine::{Act, Span};
-use crate::tables::{Message, SLOTS};
+use crate::tables::{Message, ObjectId, SLOTS, Slots};
 
 /// A command that was understood.
 #[derive(Clone, Copy)]
@@ -27,14 +28,31 @@ pub(crate) struct Command {
     names: [Span; SLOTS],
     /// How many of a pile each slot asks for.
     wanted: [i32; SLOTS],
-    /// A bit for each slot whose thing has twins that might do better.
-    twins: u8,
-    /// A bit for each slot that the parser filled by itself.
-    guessed: u8,
+    /// The slots whose thing has twins that might do better.
+    twins: Slots,
+    /// The slots that the parser filled by itself.
+    guessed: Slots,
     /// The slot whose phrase is a list.
     list: Option<u8>,
     /// Where in the line it ends.
     end: u8,
+}
+
+impl Command {
+    #[inline]
+    fn new(actor: ObjectId) -> Self {
+        let (phrases, none) = ([Span::default(); SLOTS], Slots(0));
+        Self {
+            act: Act::event(actor),
+            phrases,
+            names: phrases,
+            wanted: [1; SLOTS],
+            twins: none,
+            guessed: none,
+            list: None,
+            end: 0,
+        }
+    }
 }
 
 /// Why a command was not understood.

@@ -150,7 +150,7 @@ impl Engine<'_> {
                 return Fault::Words(Message::ExtraWords, Span { start: end, ..phrase });
             }
         }
-        let message = match self.world.action(self.act.action).slot(slot).kind {
+        let message = match self.act.verb.slot(slot).kind {
             SlotKind::Room => Message::UnknownPlace,
             SlotKind::Anywhere => Message::UnknownThing,
             _ => Message::NotHere,
@@ -160,7 +160,7 @@ impl Engine<'_> {
 
     fn pronoun(&mut self, slot: usize, pronoun: Pronoun, phrase: Span) -> Result<Noun, Fault> {
         let object = self.antecedent(pronoun);
-        let kind = self.world.action(self.act.action).slot(slot).kind;
+        let kind = self.act.verb.slot(slot).kind;
         if !object.is_some() || kind == SlotKind::Room {
             Err(Fault::Words(Message::PronounUnset, phrase))
         } else if kind == SlotKind::Anywhere || self.knows(self.act.actor, object) {

@@ -3,38 +3,25 @@
 //! The first round tries only the ways in which a pattern fits exactly. If none works, the second
 //! tries patterns that are cut short or overrun, to guess, ask or explain.
 
-use super::words::{MOST_WORDS, read_number};
+use super::slots::Shape;
+use super::words::MOST_WORDS;
 use super::{Command, Failure, Fault, Token, Words};
 use crate::engine::{Act, Engine, Span};
 use crate::tables::{ActionId, Message, ObjectId, Piece, SLOTS, Sense, SlotKind, WordId};
 
-/// One way of laying a pattern over the tokens.
-#[derive(Clone, Copy, Default)]
-struct Shape {
-    phrases: [Span; SLOTS],
-    /// A bit for each slot that the pattern has.
-    slots: u8,
-    /// How many of the pattern's words were typed, and how many were not.
-    matched: u8,
-    omitted: u8,
-    /// Some slot is empty, or some word is missing or left over.
-    inexact: bool,
-    /// The first token that is left over.
-    extra: Option<u8>,
-}
-
 struct Attempt<'a> {
     words: &'a Words,
+    command: &'a mut Command,
     actor: ObjectId,
     action: ActionId,
     lenient: bool,
-    /// The pattern has no verb, so it explains nothing unless one of its words was typed.
-    bare: bool,
-    command: Command,
     /// The most telling failure so far, and how telling it is.
     failure: Option<Failure>,
-    score: [u8; 4],
+    score: Score,
 }
+
+/// Words matched, slots filled, the kind of fault, and the words not left out.
+type Score = [u8; 4];
 
 // How telling each kind of fault is, when all else is equal.
 const WRONG_KIND: u8 = 0;
@@ -43,83 +30,113 @@ const NOT_FOUND: u8 = 2;
 const MISSING: u8 = 3;
 
 impl Engine<'_> {
-    /// May end `words` early, where "and" or a comma comes before another verb.
-    pub(super) fn parse(&mut self, words: &mut Words, actor: ObjectId) -> Result<Command, Failure> {
-        loop {
-            let starts_command = |token: &Token| {
-                self.world.patterns.is_verb(token.word)
-                    || matches!(token.sense, Sense::Direction(_))
-            };
-            let second = words
-                .tokens
-                .windows(2)
-                .position(|pair| pair[0].is_joint() && starts_command(&pair[1]));
-            let second = second.filter(|_| words.tokens.first().is_some_and(starts_command));
-            let parsed = self.parse_whole(words, actor, second.is_none());
-            match (parsed, second) {
-                (Err(Failure { fault: Fault::Words(..) | Fault::Value(..), .. }), Some(joint)) => {
-                    words.end_before(joint + 1);
-                }
-                _ => return parsed,
+    /// Fills in `command`. May end `words` early, where "and" or a comma comes before a verb.
+    #[inline]
+    pub(super) fn parse(
+        &mut self,
+        words: &mut Words,
+        actor: ObjectId,
+        command: &mut Command,
+    ) -> Result<(), Fault> {
+        if words.has_joint
+            && let Some(second) = self.second_command(words)
+        {
+            match self.parse_whole(words, actor, command, false) {
+                Err(Fault::Words(..) | Fault::Value(..)) => words.end_before(second),
+                understood => return understood,
             }
         }
+        self.parse_whole(words, actor, command, true)
     }
 
-    #[inline]
+    #[cold]
+    fn second_command(&self, words: &Words) -> Option<usize> {
+        words.tokens.first().filter(|first| self.starts_command(first))?;
+        let mut pairs = words.tokens.windows(2);
+        Some(1 + pairs.position(|pair| pair[0].is_joint() && self.starts_command(&pair[1]))?)
+    }
+
+    pub(super) fn starts_command(&self, token: &Token) -> bool {
+        self.world.patterns.is_verb(token.word) || matches!(token.sense, Sense::Direction(_))
+    }
+
+    /// On a fault, `command` is as much as was understood.
     fn parse_whole(
         &mut self,
         words: &Words,
         actor: ObjectId,
+        command: &mut Command,
         explain: bool,
-    ) -> Result<Command, Failure> {
-        let command = Command::new(Act::new(ActionId::EVENT, actor, [0; SLOTS]), words);
+    ) -> Result<(), Fault> {
         let mut attempt = Attempt {
             words,
+            command,
             actor,
             action: ActionId::EVENT,
             lenient: false,
-            bare: false,
-            command,
             failure: None,
             score: [0; 4],
         };
-        let mut settled = self.try_patterns(&mut attempt);
-        if !settled && explain && !words.overflowed {
-            attempt.lenient = true;
-            settled = self.try_patterns(&mut attempt);
+        let verb = words.tokens.first().map(|token| token.word).unwrap_or_default();
+        let is_verb = self.world.patterns.is_verb(verb);
+        if (is_verb && self.try_patterns(&mut attempt, verb)) && attempt.failure.is_none() {
+            return Ok(());
         }
-        let fault = match (attempt.failure, words.tokens.first().map(|token| token.sense)) {
-            (None, _) if settled => return Ok(attempt.command),
-            _ if words.overflowed => Fault::Value(Message::TooManyWords, MOST_WORDS as i32),
-            (Some(failure), _) => return Err(failure),
-            (_, Some(Sense::Direction(_))) => {
-                Fault::Words(Message::ExtraWords, Span { start: 1, ..words.all() })
-            }
-            _ => Fault::Words(Message::UnknownVerb, Span::new(0, 1)),
-        };
-        Err(Failure { fault, command })
+        self.parse_further(attempt, is_verb.then_some(verb), explain)
+    }
+
+    #[cold]
+    fn parse_further(
+        &mut self,
+        mut attempt: Attempt,
+        verb: Option<WordId>,
+        explain: bool,
+    ) -> Result<(), Fault> {
+        let words = attempt.words;
+        let mut settled =
+            matches!(attempt.failure, Some(Failure { fault: Fault::Which { .. }, .. }))
+                || self.try_patterns(&mut attempt, WordId::UNKNOWN);
+        if let Some(verb) = verb.filter(|_| !settled && explain && !words.overflowed) {
+            attempt.lenient = true;
+            settled = self.try_patterns(&mut attempt, verb);
+        }
+        let (fault, command) =
+            match (attempt.failure, words.tokens.first().map(|token| token.sense)) {
+                (None, _) if settled => return Ok(()),
+                _ if words.overflowed => {
+                    (Fault::Value(Message::TooManyWords, MOST_WORDS as i32), None)
+                }
+                (Some(failure), _) => (failure.fault, Some(failure.command)),
+                (_, Some(Sense::Direction(_))) => {
+                    (Fault::Words(Message::ExtraWords, Span { start: 1, ..words.all() }), None)
+                }
+                _ => (Fault::Words(Message::UnknownVerb, Span::new(0, 1)), None),
+            };
+        *attempt.command = command.unwrap_or(Command::new(attempt.actor));
+        Err(fault)
     }
 
     /// Says whether the search is over: the command was understood, or a question is due.
-    fn try_patterns(&mut self, attempt: &mut Attempt) -> bool {
-        let patterns = &self.world.patterns;
-        let verb = attempt.words.tokens.first().map(|token| token.word).unwrap_or_default();
-        for (first, at) in [(verb, 1), (WordId::UNKNOWN, 0)] {
-            attempt.bare = at == 0;
-            if first == WordId::UNKNOWN && (!attempt.bare || attempt.lenient) {
-                continue;
+    #[inline]
+    fn try_patterns(&mut self, attempt: &mut Attempt, first: WordId) -> bool {
+        let (patterns, typed) = (&self.world.patterns, attempt.words.tokens.len());
+        let at = usize::from(first != WordId::UNKNOWN);
+        patterns.starting_with(first).iter().any(|&pattern| {
+            (attempt.lenient || (pattern.fewest..=pattern.most).contains(&(typed as u8))) && {
+                (attempt.action, attempt.command.phrases) =
+                    (pattern.action, [Span::default(); SLOTS]);
+                self.lay(
+                    attempt,
+                    patterns.pieces_of(pattern),
+                    at,
+                    Shape { bare: at == 0, ..Shape::default() },
+                )
             }
-            for &pattern in patterns.starting_with(first) {
-                attempt.action = pattern.action;
-                if self.lay(attempt, patterns.pieces_of(pattern), at, Shape::default()) {
-                    return true;
-                }
-            }
-        }
-        false
+        })
     }
 
     /// Lays the rest of a pattern over the tokens from `at` on, in every way that it fits.
+    #[inline(always)]
     fn lay(
         &mut self,
         attempt: &mut Attempt,
@@ -128,65 +145,90 @@ impl Engine<'_> {
         mut shape: Shape,
     ) -> bool {
         let tokens = &attempt.words.tokens[..];
-        while let Some(&piece) = pieces.first().filter(|&&piece| piece != Piece::END) {
-            let (choices, rest) = Piece::choices(pieces);
-            pieces = rest;
+        while let [piece, rest @ ..] = pieces
+            && *piece != Piece::END
+        {
             let Some(slot) = piece.slot() else {
-                match tokens.get(at) {
-                    Some(token) if choices.iter().any(|choice| choice.word() == token.word) => {
-                        (at, shape.matched) = (at + 1, shape.matched + 1);
-                    }
-                    None if attempt.lenient => {
-                        (shape.inexact, shape.omitted) = (true, shape.omitted + 1)
-                    }
-                    _ => return false,
+                let is_there;
+                (is_there, pieces) = Piece::choose(
+                    pieces,
+                    tokens.get(at).map(|token| token.word).unwrap_or_default(),
+                );
+                if is_there {
+                    (at, shape.matched) = (at + 1, shape.matched + 1);
+                } else if attempt.lenient && at == tokens.len() {
+                    shape.omitted += 1;
+                } else {
+                    return false;
                 }
                 continue;
             };
             shape.slots |= 1 << slot;
-            let is_last = rest.first() == Some(&Piece::END);
-            let shortest = if is_last { tokens.len() } else { at + usize::from(!attempt.lenient) };
-            for end in shortest..tokens.len() {
-                let mut shorter = shape;
-                shorter.fill(slot, at, end);
-                if self.lay(attempt, rest, end, shorter) {
-                    return true;
-                }
+            if rest.first() != Some(&Piece::END) && self.lay_shorter(attempt, slot, rest, at, shape)
+            {
+                return true;
             }
-            shape.fill(slot, at, tokens.len());
-            at = tokens.len();
+            self.give(attempt, slot, Span::new(at, tokens.len()), &mut shape);
+            (at, pieces) = (tokens.len(), rest);
         }
-        if at < tokens.len() {
-            (shape.inexact, shape.extra) = (true, Some(at as u8));
-        }
-        let hopeless = attempt.lenient
-            && (shape.matched < attempt.score[0]
-                || [shape.matched, 0, NOT_FOUND] == attempt.score[..3]);
-        let inexact = shape.inexact || self.has_empty_slot(attempt, &shape);
-        inexact == attempt.lenient && !hopeless && self.consider(attempt, &shape)
+        shape.extra = (tokens.len() - at.min(tokens.len())) as u8;
+        (shape.gaps || shape.omitted > 0 || shape.extra > 0) == attempt.lenient
+            && self.consider(attempt, shape)
     }
 
-    #[inline]
-    fn has_empty_slot(&self, attempt: &Attempt, shape: &Shape) -> bool {
-        let slots = self.world.action(attempt.action).slots.iter().zip(shape.phrases).enumerate();
-        slots.into_iter().any(|(index, (slot, phrase))| {
-            shape.slots >> index & 1 != 0
-                && phrase.is_empty()
-                && (slot.kind != SlotKind::Text || self.free_text(attempt.words, phrase).is_empty())
+    /// Tries each place before the last token at which a slot could end.
+    #[inline(never)]
+    fn lay_shorter(
+        &mut self,
+        attempt: &mut Attempt,
+        slot: usize,
+        rest: &[Piece],
+        at: usize,
+        shape: Shape,
+    ) -> bool {
+        (at + usize::from(!attempt.lenient)..attempt.words.tokens.len()).any(|end| {
+            let mut shape = shape;
+            self.give(attempt, slot, Span::new(at, end), &mut shape);
+            self.lay(attempt, rest, end, shape)
         })
     }
 
-    fn consider(&mut self, attempt: &mut Attempt, shape: &Shape) -> bool {
-        self.act = Act::new(attempt.action, attempt.actor, [0; SLOTS]);
-        let mut command =
-            Command { phrases: shape.phrases, ..Command::new(self.act, attempt.words) };
+    #[inline]
+    fn give(&self, attempt: &mut Attempt, slot: usize, phrase: Span, shape: &mut Shape) {
+        attempt.command.phrases[slot % SLOTS] = phrase;
+        // Free text may be all fillers and punctuation, which make no tokens.
+        shape.gaps |= phrase.is_empty()
+            && (self.world.action(attempt.action).slot(slot).kind != SlotKind::Text
+                || self.free_text(attempt.words, phrase).is_empty());
+    }
+
+    #[inline(never)]
+    fn consider(&mut self, attempt: &mut Attempt, shape: Shape) -> bool {
+        let [matched, filled, telling, _] = attempt.score;
+        if attempt.lenient
+            && (shape.matched < matched
+                || (shape.matched, 0, NOT_FOUND) == (matched, filled, telling))
+        {
+            return false;
+        }
+        self.act = Act::new(self.world, attempt.action, attempt.actor, [0; SLOTS]);
         let mut filled = 0;
-        let result = self.fill_slots(&mut command, attempt.words, shape, &mut filled);
-        command.act = self.act;
-        let Err(fault) = result else {
-            (attempt.command, attempt.failure) = (command, None);
-            return true;
-        };
+        let result = self.fill_slots(attempt.command, attempt.words, shape, &mut filled);
+        attempt.command.act = self.act;
+        match result {
+            Ok(()) => {
+                attempt.failure = None;
+                true
+            }
+            Err(fault) => attempt.note(fault, shape, filled),
+        }
+    }
+}
+
+impl Attempt<'_> {
+    /// Keeps the fault if it is the most telling yet, and says whether it ends the search.
+    #[cold]
+    fn note(&mut self, fault: Fault, shape: Shape, filled: u8) -> bool {
         let telling = match fault {
             Fault::Missing { .. } | Fault::Which { .. } => MISSING,
             Fault::Words(Message::NotANumber | Message::NotADirection, _) => WRONG_KIND,
@@ -194,182 +236,11 @@ impl Engine<'_> {
             _ => NOT_FOUND,
         };
         let score = [shape.matched, filled, telling, !shape.omitted];
-        let is_question = matches!(fault, Fault::Which { .. }) && !attempt.lenient;
-        if is_question || (score > attempt.score && (shape.matched > 0 || !attempt.bare)) {
-            (attempt.failure, attempt.score) = (Some(Failure { fault, command }), score);
+        let is_question = matches!(fault, Fault::Which { .. }) && !self.lenient;
+        // A pattern with no verb explains nothing, unless one of its words was typed.
+        if is_question || (score > self.score && (shape.matched > 0 || !shape.bare)) {
+            (self.failure, self.score) = (Some(Failure { fault, command: *self.command }), score);
         }
         is_question
-    }
-
-    #[inline]
-    fn fill_slots(
-        &mut self,
-        command: &mut Command,
-        words: &Words,
-        shape: &Shape,
-        filled: &mut u8,
-    ) -> Result<(), Fault> {
-        let slots = self.world.action(self.act.action).slots;
-        // Last slot first, since "from the box" narrows what is taken. The first fault is told.
-        let (mut fault, mut question, mut missing) = (None, None, 0_u8);
-        for (index, slot) in slots.iter().enumerate().rev() {
-            match self.fill_slot(command, words, index, shape.slots >> index & 1 != 0) {
-                Ok(true) => *filled += 1,
-                Ok(false) => {
-                    missing |= u8::from(slot.required || shape.slots >> index & 1 != 0) << index
-                }
-                Err(which @ Fault::Which { .. }) => {
-                    (question, *filled) = (Some((index, which)), *filled + 1)
-                }
-                Err(other) => fault = Some(other),
-            }
-        }
-        fault.map_or(Ok(()), Err)?;
-        if let Some(start) = shape.extra {
-            return Err(Fault::Words(Message::ExtraWords, Span { start, ..words.all() }));
-        }
-        if words.overflowed
-            && !slots
-                .last()
-                .is_some_and(|slot| matches!(slot.kind, SlotKind::Text | SlotKind::Topic))
-        {
-            return Err(Fault::Value(Message::TooManyWords, MOST_WORDS as i32));
-        }
-        if let Some((first, which)) = question {
-            // What filled the earlier slots may settle it.
-            let earlier = (0..first).any(|slot| self.act.slot(slot) != 0);
-            earlier.then_some(()).ok_or(which)?;
-            for index in first..slots.len() {
-                self.fill_slot(command, words, index, false)?;
-            }
-        }
-        if missing == 0 && shape.omitted > 0 {
-            return Err(Fault::Words(Message::Unfinished, words.all()));
-        }
-        while missing != 0 {
-            let slot = missing.trailing_zeros() as u8;
-            let guess = self.guess(slot.into()).ok_or(Fault::Missing { slot })?;
-            self.act.fill(slot.into(), guess.object.value());
-            command.guessed |= 1 << slot;
-            command.twins |= u8::from(guess.twins) << slot;
-            missing &= missing - 1;
-        }
-        Ok(())
-    }
-
-    /// Gives false if nothing was typed for it.
-    fn fill_slot(
-        &mut self,
-        command: &mut Command,
-        words: &Words,
-        slot: usize,
-        worded: bool,
-    ) -> Result<bool, Fault> {
-        let phrase = command.phrases.get(slot).copied().unwrap_or_default();
-        let tokens = phrase.cut(&words.tokens);
-        let value = match self.world.action(self.act.action).slot(slot).kind {
-            SlotKind::Text if worded && !self.free_text(words, phrase).is_empty() => {
-                let text = self.free_text(words, phrase);
-                command.end = command.end.max(text.end);
-                text.value()
-            }
-            _ if tokens.is_empty() => return Ok(false),
-            SlotKind::Text | SlotKind::Topic => {
-                let mut topic = words.typed(phrase);
-                if words.overflowed {
-                    topic.end = words.span.end;
-                }
-                topic.value()
-            }
-            SlotKind::Number => {
-                let number =
-                    read_number(self.text, tokens).filter(|number| number.1 == tokens.len());
-                number.ok_or(Fault::Words(Message::NotANumber, phrase))?.0
-            }
-            SlotKind::Direction => match tokens {
-                [Token { sense: Sense::Direction(direction), .. }] => direction.0.into(),
-                _ => return Err(Fault::Words(Message::NotADirection, phrase)),
-            },
-            _ => self.fill_object(command, &words.tokens, slot, phrase)?.value(),
-        };
-        self.act.fill(slot, value);
-        Ok(true)
-    }
-
-    #[inline]
-    fn fill_object(
-        &mut self,
-        command: &mut Command,
-        tokens: &[Token],
-        slot: usize,
-        phrase: Span,
-    ) -> Result<ObjectId, Fault> {
-        let found = self.noun(slot, tokens, phrase);
-        let plain =
-            found.is_ok_and(|noun| noun.wanted == 1 || !(noun.pick.rivals || noun.pick.twins));
-        if !plain
-            && let Some(lists) = self.world.parts.lists
-            && (lists.check)(self, slot, tokens, phrase)?
-        {
-            command.list = Some(slot as u8);
-            return Ok(ObjectId::NONE);
-        }
-        let noun = found?;
-        if noun.pick.rivals && !noun.counted {
-            return Err(noun.which(slot));
-        }
-        if let (Some(wanted), Some(name)) =
-            (command.wanted.get_mut(slot), command.names.get_mut(slot))
-        {
-            (*wanted, *name) = (noun.wanted, noun.name);
-        }
-        command.twins |= u8::from(noun.pick.twins) << slot;
-        Ok(noun.pick.object)
-    }
-
-    /// All that was typed between the tokens around a phrase. At the end of a pattern, it runs
-    /// to the end of the line.
-    fn free_text(&self, words: &Words, phrase: Span) -> Span {
-        let before =
-            usize::from(phrase.start).checked_sub(1).and_then(|index| words.tokens.get(index));
-        let start = before.map_or(words.span.start, |token| token.span.end);
-        let after = words.tokens.get(usize::from(phrase.end));
-        let typed =
-            Span { start, end: after.map_or(self.text.len() as u8, |token| token.span.start) }
-                .cut(self.text);
-        // In "save. quit" and "save then quit", the command is over before any text.
-        let stop = words.span.end;
-        let is_word = self.text.get(usize::from(stop)).is_some_and(u8::is_ascii_alphabetic);
-        if phrase.is_empty() && (stop == start || is_word) {
-            return Span::default();
-        }
-        let start = usize::from(start) + typed.len() - typed.trim_ascii_start().len();
-        Span::new(start, start + typed.trim_ascii().len())
-    }
-}
-
-impl Shape {
-    #[inline]
-    fn fill(&mut self, slot: usize, start: usize, end: usize) {
-        if let Some(phrase) = self.phrases.get_mut(slot) {
-            *phrase = Span::new(start, end);
-        }
-    }
-}
-
-impl Command {
-    #[inline]
-    fn new(act: Act, words: &Words) -> Self {
-        let (phrases, end) = ([Span::default(); SLOTS], words.span.end);
-        Self {
-            act,
-            phrases,
-            names: phrases,
-            wanted: [1; SLOTS],
-            twins: 0,
-            guessed: 0,
-            list: None,
-            end,
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! Asks which thing, or for what is missing, and takes the answer.
 
 use super::notes::{Awaits, Line};
-use super::{Failure, Fault, Words};
+use super::{Command, Failure, Fault, Words};
 use crate::engine::{Engine, Span};
 use crate::tables::{
     ActionId, Cell, Message, ObjectId, Pattern, Piece, Sense, SlotKind, Traits, WordId,
@@ -30,22 +30,23 @@ impl Engine<'_> {
     /// Writes the command out in its action's fullest wording, and asks about the hole in it.
     fn ask_for(&mut self, missing: usize, failure: &Failure, words: &Words) {
         let (world, command) = (self.world, &failure.command);
-        let action = world.action(command.act.action);
-        let (mut line, mut hole, mut end) = (Line::new(), None, 0);
+        let action = command.act.verb;
+        let (mut line, mut hole) = (Line::new(), None);
         // A line that overflows loses its tail, and is then not understood.
         let push = |line: &mut Line, text: &[u8]| line.try_extend_from_slice(text).unwrap_or(());
         push(&mut line, world.vocabulary.spelling(action.verb));
+        let mut end = line.len();
         let mut pieces =
-            world.patterns.pieces_of(Pattern { action: command.act.action, pieces: action.pieces });
+            world.patterns.pieces_of(Pattern { pieces: action.pieces, ..Pattern::default() });
         while let Some(&piece) = pieces.first().filter(|&&piece| piece != Piece::END) {
-            pieces = Piece::choices(pieces).1;
+            pieces = Piece::choose(pieces, WordId::UNKNOWN).1;
             push(&mut line, b" ");
             let Some(slot) = piece.slot() else {
                 push(&mut line, world.vocabulary.spelling(piece.word()));
                 continue;
             };
             let phrase = command.phrases.get(slot).copied().unwrap_or_default();
-            let object = self.object_in(&command.act, slot);
+            let object = command.act.object(slot);
             let is_name =
                 phrase.cut(&words.tokens).first().is_none_or(|token| token.sense == Sense::Plain);
             if slot == missing {
@@ -63,7 +64,10 @@ impl Engine<'_> {
             end = line.len();
         }
         line.truncate(end);
-        let hole = hole.unwrap_or(end);
+        let hole = hole.unwrap_or_else(|| {
+            push(&mut line, b" ");
+            line.len()
+        });
         self.await_words(Awaits::Phrase, failure, &line, Span::new(hole, hole));
         let message = match action.slot(missing).kind {
             SlotKind::Direction | SlotKind::Room => Message::AskWhere,
@@ -85,8 +89,7 @@ impl Engine<'_> {
         let mut words = Words::new();
         words.read(&self.world.vocabulary, self.text, 0);
         let first = *words.tokens.first()?;
-        let is_command =
-            self.world.patterns.is_verb(first.word) || matches!(first.sense, Sense::Direction(_));
+        let is_command = self.starts_command(&first);
         let (typed, next) = (words.span.cut(self.text).trim_ascii(), words.next);
         let (mut line, actor) = self.pending_with(&[typed, b" "])?;
         if awaits == Awaits::Choice as u16 {
@@ -100,7 +103,7 @@ impl Engine<'_> {
                 return None;
             }
         } else if is_command
-            && (self.parse(&mut words, ObjectId::PLAYER).is_ok()
+            && (self.parse(&mut words, ObjectId::PLAYER, &mut Command::new(actor)).is_ok()
                 || !self.resumes(&line, actor, &mut words, false))
         {
             return None;
@@ -113,14 +116,12 @@ impl Engine<'_> {
     fn resumes(&mut self, line: &[u8], actor: ObjectId, words: &mut Words, by_name: bool) -> bool {
         let asked = ActionId(self.state.header(Cell::PendingAction));
         words.read(&self.world.vocabulary, line, 0);
-        match self.with_text(line, |engine| engine.parse(words, actor)) {
-            Ok(command) => {
-                command.act.action == asked && (!by_name || command.names == command.phrases)
-            }
-            Err(Failure { fault: Fault::Which { .. } | Fault::Missing { .. }, command }) => {
-                command.act.action == asked
-            }
-            Err(_) => false,
-        }
+        let mut command = Command::new(actor);
+        let makes_sense =
+            match self.with_text(line, |engine| engine.parse(words, actor, &mut command)) {
+                Ok(()) => !by_name || command.names == command.phrases,
+                Err(fault) => matches!(fault, Fault::Which { .. } | Fault::Missing { .. }),
+            };
+        makes_sense && command.act.action == asked
     }
 }

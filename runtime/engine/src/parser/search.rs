@@ -41,6 +41,10 @@ fn role_of(terms: &[Term], token: &Token) -> Option<Role> {
 /// Whether every word is one of the terms, and some word really names it.
 #[inline]
 pub(super) fn fits(terms: &[Term], words: &[Token]) -> bool {
+    // Most things fail at the first word.
+    if words.first().is_some_and(|first| role_of(terms, first).is_none()) {
+        return false;
+    }
     let roles =
         words.iter().try_fold(Role::empty(), |all, token| Some(all | role_of(terms, token)?));
     roles.is_some_and(|roles| !roles.is_empty() || words.is_empty())
@@ -49,7 +53,7 @@ pub(super) fn fits(terms: &[Term], words: &[Token]) -> bool {
 impl Engine<'_> {
     #[inline]
     pub(super) fn search<'a>(&self, slot: usize, words: &'a [Token]) -> Search<'a> {
-        let kind = self.world.action(self.act.action).slot(slot).kind;
+        let kind = self.act.verb.slot(slot).kind;
         let kind = if words.is_empty() { SlotKind::Thing } else { kind };
         Search { slot, kind, words, top: self.state.horizon(self.act.actor, Barrier::EITHER) }
     }
@@ -60,17 +64,20 @@ impl Engine<'_> {
             return self.next_from_afar(search, previous);
         }
         let (world, top) = (self.world, search.top);
+        let is_named = |object| fits(world.object(object).terms, search.words);
         let mut object = previous;
         loop {
             object = match object {
-                ObjectId::NONE if !world.is(top, Traits::ROOM) => top,
-                ObjectId::NONE => self.state.walk(top, top, Barrier::EITHER),
-                _ => self.state.walk(top, object, Barrier::EITHER),
+                ObjectId::NONE if !world.is(top, Traits::ROOM) && is_named(top) => top,
+                _ => self.state.walk_until(
+                    top,
+                    if object.is_some() { object } else { top },
+                    Barrier::EITHER,
+                    true,
+                    is_named,
+                ),
             };
-            if !object.is_some()
-                || (fits(world.object(object).terms, search.words)
-                    && self.knows(self.act.actor, object))
-            {
+            if !object.is_some() || self.knows(self.act.actor, object) {
                 return object;
             }
         }
@@ -132,7 +139,7 @@ impl Engine<'_> {
         let in_name = terms.iter().filter(|term| term.1.contains(Role::IN_NAME));
         let whole =
             in_name.into_iter().all(|term| search.words.iter().any(|token| token.word == term.0));
-        let prefer = self.world.action(self.act.action).slot(search.slot).prefer;
+        let prefer = self.act.verb.slot(search.slot).prefer;
         u8::from(!self.is_in_other_slot(search.slot, object)) * NOT_IN_OTHER_SLOT
             + u8::from(self.is_named_by_noun(search, object)) * NAMED_BY_NOUN
             + u8::from(self.would_hold(prefer, search.slot, object)) * PREFERRED
@@ -147,7 +154,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn is_in_other_slot(&self, slot: usize, object: ObjectId) -> bool {
-        (0..SLOTS).any(|other| other != slot && self.object_in(&self.act, other) == object)
+        (0..SLOTS).any(|other| other != slot && self.act.object(other) == object)
     }
 
     /// Whether a slot's condition holds with this thing in it.
@@ -180,7 +187,7 @@ impl Engine<'_> {
 
     /// The one likely thing for a slot that was left out, if there is just one.
     pub(super) fn guess(&mut self, slot: usize) -> Option<Pick> {
-        let wanted = self.world.action(self.act.action).slot(slot);
+        let wanted = self.act.verb.slot(slot);
         if wanted.kind != SlotKind::Thing || !wanted.prefer.is_some() {
             return None;
         }

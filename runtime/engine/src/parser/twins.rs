@@ -44,7 +44,7 @@ impl Engine<'_> {
             }
             return;
         };
-        if command.twins >> slot & 1 == 0 {
+        if !command.twins.has(slot) {
             return self.try_twins(command, tokens, slot + 1, merit, best);
         }
         self.act = command.act;

@@ -1,7 +1,7 @@
 //! Mends a word that the world does not know, when one likely word is a single slip away.
 
 use super::notes::{Line, splice};
-use super::{Failure, Fault, Words};
+use super::{Command, Failure, Fault, Words};
 use crate::engine::{Engine, Span};
 use crate::tables::{Manner, Message, ObjectId, Piece, Sense, WordId};
 
@@ -9,9 +9,8 @@ use crate::tables::{Manner, Message, ObjectId, Piece, Sense, WordId};
 const SHORTEST: usize = 3;
 
 /// Whether one letter was added, dropped or changed, or two were swapped.
-#[inline]
-fn is_slip(typed: &[u8], meant: &[u8]) -> bool {
-    if meant.len() < SHORTEST || typed.len().abs_diff(meant.len()) > 2 {
+fn differs_by_one(typed: &[u8], meant: &[u8]) -> bool {
+    if meant.len() < SHORTEST || typed.len().abs_diff(meant.len()) > 3 {
         return false;
     }
     let is_inner = |byte: u8| byte & 0xC0 == 0x80;
@@ -49,8 +48,9 @@ impl Engine<'_> {
         loop {
             words.read(&self.world.vocabulary, &line, 0);
             let slip = self.with_text(&line, |engine| {
-                let failure = engine.parse(&mut words, actor).err()?;
-                engine.find_slip(&failure, &words)
+                let mut command = Command::new(actor);
+                let fault = engine.parse(&mut words, actor, &mut command).err()?;
+                engine.find_slip(&Failure { fault, command }, &words)
             });
             match slip.and_then(|(hole, meant)| splice(&line, hole, &[meant])) {
                 Some(mended) => line = mended,
@@ -68,17 +68,37 @@ impl Engine<'_> {
         let typed =
             vocabulary.fold(token.span.cut(self.text)).filter(|typed| typed.len() >= SHORTEST)?;
         let (mut meant, mut unsure) = (None, false);
-        let mut consider = |word: WordId| {
-            if is_slip(&typed, vocabulary.spelling(word)) {
+        let mut weigh = |word: WordId, spelling: &[u8]| {
+            if differs_by_one(&typed, spelling) {
                 unsure |= meant.replace(word).is_some_and(|other| other != word);
             }
         };
-        vocabulary.directions.iter().copied().for_each(&mut consider);
+        // One slip cannot spoil both ends of a word.
+        let (first, last) = (typed.first(), typed.last());
         if index == 0 {
-            (1..world.patterns.by_word.len().saturating_sub(1) as u16)
-                .map(WordId)
-                .for_each(&mut consider);
-        } else {
+            // Verbs are numbered by length, and a letter beyond ASCII may take three bytes.
+            let slack = if typed.is_ascii() { 1 } else { 3 };
+            let verbs =
+                vocabulary.starts.get(..world.patterns.by_word.len())?.windows(2).enumerate();
+            for (verb, ends) in verbs.rev() {
+                let (start, end) = (ends[0] as usize, ends[1] as usize);
+                if end - start + slack < typed.len() {
+                    break;
+                }
+                if vocabulary.letters.get(start) == first || vocabulary.letters.get(end - 1) == last
+                {
+                    weigh(WordId(verb as u16), vocabulary.letters.get(start..end)?);
+                }
+            }
+        }
+        let mut consider = |word: WordId| {
+            let spelling = vocabulary.spelling(word);
+            if spelling.first() == first || spelling.last() == last {
+                weigh(word, spelling);
+            }
+        };
+        vocabulary.directions.iter().copied().for_each(&mut consider);
+        if index > 0 {
             let verb = words.tokens.first()?.word;
             for &pattern in world.patterns.starting_with(verb) {
                 let pieces = world

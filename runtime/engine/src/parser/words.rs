@@ -13,6 +13,7 @@ pub const MOST_WORDS: usize = 32;
 pub const LONGEST_WORD: usize = 40;
 
 #[derive(Clone, Copy)]
+#[repr(C)] // So that a map entry is copied into it as it stands.
 pub(crate) struct Token {
     pub word: WordId,
     pub sense: Sense,
@@ -24,6 +25,8 @@ pub(crate) struct Words {
     pub tokens: ArrayVec<Token, MOST_WORDS>,
     /// It had more words than were kept.
     pub overflowed: bool,
+    /// It has an "and" or a comma.
+    pub has_joint: bool,
     /// Its place in the line, without the word or stop that ends it.
     pub span: Span,
     /// Where the next command starts.
@@ -56,8 +59,9 @@ pub fn lexeme(text: &[u8], mut from: usize) -> Option<Range<usize>> {
     }
     let mut end = from + 1;
     if !is_mark(*text.get(from)?) {
-        while let Some(rest @ [byte, ..]) = text.get(end..)
-            && (byte.is_ascii_lowercase() || !(is_mark(*byte) || blank(rest) > 0))
+        while let Some(&byte) = text.get(end)
+            && (byte.is_ascii_lowercase()
+                || (byte > b' ' && !is_mark(byte) && blank(text.get(end..)?) == 0))
         {
             end += 1;
         }
@@ -86,37 +90,33 @@ impl Vocabulary {
         Some(folded)
     }
 
-    /// Looks up a word that was not found as it was typed.
+    /// Reads the token at `from` or after it, whatever its form, and moves `at` past it.
     #[inline(never)]
-    fn look_harder(&self, typed: &[u8]) -> (WordId, Sense) {
-        let is_folded = typed.iter().all(u8::is_ascii_lowercase);
-        let folded = if is_folded { None } else { self.fold(typed) };
-        folded.map_or((WordId::UNKNOWN, Sense::Plain), |folded| self.look_up(&folded))
-    }
-
-    #[inline]
-    pub(crate) fn token(&self, text: &[u8], mut range: Range<usize>) -> Token {
+    fn odd_token(&self, text: &[u8], from: usize, at: &mut usize) -> Option<Token> {
+        let Range { start, mut end } = lexeme(text, from)?;
         loop {
-            let typed = text.get(range.clone()).unwrap_or(&[]);
-            let (mut word, mut sense) = self.look_up(typed);
-            if word == WordId::UNKNOWN {
-                (word, sense) = self.look_harder(typed);
-                // "twenty-one" is two words, unless the world knows it as one.
-                let hyphen = typed.iter().skip(1).position(|&byte| byte == b'-');
-                if let Some(hyphen) = hyphen.filter(|_| word == WordId::UNKNOWN) {
-                    range.end = range.start + 1 + hyphen;
-                    continue;
-                }
+            let typed = text.get(start..end)?;
+            let (word, sense) =
+                self.fold(typed).map(|word| self.look_up(&word)).unwrap_or_default();
+            // "twenty-one" is two words, unless the world knows it as one.
+            let hyphen = typed.iter().skip(1).position(|&byte| byte == b'-');
+            if let (WordId::UNKNOWN, Some(hyphen)) = (word, hyphen) {
+                end = start + 1 + hyphen;
+                continue;
             }
-            if typed.first().is_some_and(|&byte| byte <= b'9') && sense == Sense::Plain {
-                sense = numeric_sense(typed);
-            }
-            return Token { word, sense, span: Span::new(range.start, range.end) };
+            let sense = if word == WordId::UNKNOWN { numeric_sense(typed) } else { sense };
+            *at = end
+                + usize::from(matches!(
+                    (sense, text.get(end)),
+                    (Sense::Abbreviation, Some(b'.')) | (_, Some(b'-'))
+                ));
+            return Some(Token { word, sense, span: Span::new(start, end) });
         }
     }
 }
 
-fn numeric_sense(typed: &[u8]) -> Sense {
+/// What a word means if it is a number in digits.
+pub fn numeric_sense(typed: &[u8]) -> Sense {
     let unsigned = typed.strip_prefix(b"-").unwrap_or(typed);
     let digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
     match unsigned.get(digits..) {
@@ -162,32 +162,55 @@ pub(crate) fn read_number(text: &[u8], tokens: &[Token]) -> Option<(i32, usize)>
 impl Words {
     #[inline]
     pub fn new() -> Self {
-        Self { tokens: ArrayVec::new(), overflowed: false, span: Span::default(), next: 0 }
+        Self {
+            tokens: ArrayVec::new(),
+            overflowed: false,
+            has_joint: false,
+            span: Span::default(),
+            next: 0,
+        }
     }
 
     /// Reads the command that starts at `from`.
     pub fn read(&mut self, vocabulary: &Vocabulary, text: &[u8], from: usize) {
         self.tokens.clear();
         (self.overflowed, self.span, self.next) = (false, Span::new(from, text.len()), text.len());
+        self.has_joint = false;
         let mut at = from;
-        while let Some(range) = lexeme(text, at) {
-            let token = vocabulary.token(text, range);
-            at = token.span.end.into();
-            match (token.sense, text.get(at)) {
-                (Sense::Abbreviation, Some(b'.')) | (_, Some(b'-')) => at += 1,
-                _ => {}
+        while at < text.len() {
+            // Nearly every word is known, in small letters, and followed by one space.
+            let (start, mut hash) = (at, vocabulary.map.key);
+            while let Some(&letter @ b'a'..=b'z') = text.get(at) {
+                (at, hash) = (at + 1, Vocabulary::mix(hash, letter));
+            }
+            let mut found = (WordId::UNKNOWN, Sense::Plain);
+            if let (Some(typed @ [_, ..]), None | Some(b' ')) = (text.get(start..at), text.get(at))
+            {
+                found = vocabulary.look_up_hashed(typed, Vocabulary::finish_hash(hash));
+            }
+            let mut token = Token { word: found.0, sense: found.1, span: Span::new(start, at) };
+            at += 1;
+            if token.word == WordId::UNKNOWN {
+                let Some(odd) = vocabulary.odd_token(text, start, &mut at) else { break };
+                token = odd;
             }
             match token.sense {
-                Sense::Filler => {}
+                Sense::Filler => continue,
                 Sense::Then => {
                     (self.span.end, self.next) = (token.span.start, token.span.end.into());
                     break;
                 }
-                Sense::And | Sense::Comma if self.tokens.is_empty() => {}
-                _ => self.overflowed |= self.tokens.try_push(token).is_err(),
+                Sense::And | Sense::Comma if self.tokens.is_empty() => continue,
+                Sense::And | Sense::Comma => self.has_joint = true,
+                _ => {}
+            }
+            if self.tokens.try_push(token).is_err() {
+                self.overflowed = true;
             }
         }
-        self.drop_trailing_joints();
+        if self.has_joint {
+            self.drop_trailing_joints();
+        }
     }
 
     fn drop_trailing_joints(&mut self) {

@@ -4,17 +4,18 @@ use core::ops::ControlFlow::{self, Break, Continue};
 
 use super::hooks::Hooks;
 use crate::engine::{Act, Engine, Outcome};
-use crate::tables::{Action, Code, Flags, Manner, Message, ObjectId, Phase, Rule, Voice};
+use crate::tables::{
+    Action, Code, Flags, Manner, Message, ObjectId, Phase, Rule, Slots, Traits, Voice,
+};
 use crate::text::Hold;
 
 impl Engine<'_> {
     pub fn perform(&mut self, act: Act) -> Outcome {
         let outer = core::mem::replace(&mut self.act, act);
         let witnessed = self.printer.hold.contains(Hold::WITNESSED);
-        self.act.origin = self.state.room_of(act.actor);
         let unseen = act.actor != ObjectId::PLAYER && !self.sees(ObjectId::PLAYER, act.actor);
         self.printer.hold.set(Hold::WITNESSED, unseen);
-        let (Break(outcome) | Continue(outcome)) = self.phases(self.world.action(act.action));
+        let (Break(outcome) | Continue(outcome)) = self.phases(act.verb);
         self.printer.hold.set(Hold::WITNESSED, witnessed && !self.has_ended());
         self.act = outer;
         outcome
@@ -22,31 +23,49 @@ impl Engine<'_> {
 
     #[inline]
     fn phases(&mut self, action: &Action) -> ControlFlow<Outcome, Outcome> {
-        let unwilling = self.act.ordered && !self.state.is(self.act.actor, Flags::OBEDIENT);
-        if unwilling {
+        if self.act.ordered && !self.state.is(self.act.actor, Flags::OBEDIENT) {
             return self.answer_order();
         }
         self.step(action.prepare)?;
-        let mut hooks = self.hooks();
+        let mut hooks = Hooks::new();
+        self.gather_hooks(&mut hooks);
         while let Some(rule) = hooks.next(Phase::Before) {
             self.follow(rule)?;
         }
-        self.step(action.needs)?;
+        if !self.has_all_at_hand(action) {
+            self.step(action.needs)?;
+        }
         while let Some(rule) = hooks.next(Phase::Instead) {
             if self.follow(rule)? {
-                return self.conclude(hooks, Code::NONE, Outcome::Done);
+                return self.conclude(&mut hooks, Code::NONE, Outcome::Done);
             }
         }
         self.step(action.body)?;
         let idle = action.manner.contains(Manner::IDLE);
         let report = if self.act.quiet && !idle { Code::NONE } else { action.report };
-        self.conclude(hooks, report, if idle { Outcome::Failed } else { Outcome::Done })
+        self.conclude(&mut hooks, report, if idle { Outcome::Failed } else { Outcome::Done })
+    }
+
+    /// A quick test that spares running an action's `needs` in the usual case.
+    #[inline]
+    fn has_all_at_hand(&self, action: &Action) -> bool {
+        let (state, actor) = (&self.state, self.act.actor);
+        Slots(action.reached.0 | action.held.0).all(|slot| {
+            let object = ObjectId::of(self.act.slot(slot));
+            let place = state.place(object);
+            let is_near =
+                || place.is_some() && place == state.place(actor) && !state.is(actor, Flags::PART);
+            !object.is_some()
+                || ((place == actor || (action.reached.has(slot) && is_near()))
+                    && !self.world.is(object, Traits::DISTANT))
+        })
     }
 
     /// Someone who does not obey still answers through the rules that are about them.
     #[cold]
     fn answer_order(&mut self) -> ControlFlow<Outcome, Outcome> {
-        let mut hooks = self.hooks();
+        let mut hooks = Hooks::new();
+        self.gather_hooks(&mut hooks);
         for phase in [Phase::Before, Phase::Instead] {
             while let Some(rule) = hooks.next(phase) {
                 if rule.answers_orders && self.follow(rule)? && phase == Phase::Instead {
@@ -75,10 +94,23 @@ impl Engine<'_> {
     }
 
     /// Runs the `after` rules, and prints the success line unless one of them replaces it.
-    #[inline]
+    #[inline(always)]
     fn conclude(
         &mut self,
-        mut hooks: Hooks,
+        hooks: &mut Hooks,
+        report: Code,
+        outcome: Outcome,
+    ) -> ControlFlow<Outcome, Outcome> {
+        if hooks.is_empty() {
+            self.run(report);
+            return Continue(outcome);
+        }
+        self.conclude_with_rules(hooks, report, outcome)
+    }
+
+    fn conclude_with_rules(
+        &mut self,
+        hooks: &mut Hooks,
         mut report: Code,
         mut outcome: Outcome,
     ) -> ControlFlow<Outcome, Outcome> {

@@ -4,8 +4,8 @@ use crate::engine::{Act, Engine, Flow, Outcome, Span};
 use crate::state::Barrier;
 use crate::state::layout::Cell;
 use crate::tables::{
-    ARGUMENTS, ActionId, Code, Direction, Exit, FRAME, Flags, LONGEST_INSTRUCTION, Message,
-    ObjectId, Op, Traits, VarId,
+    ACTOR_IN_FRAME, ARGUMENTS, ActionId, Code, Direction, Exit, Flags, JUMP_IF_TRUE,
+    LONGEST_INSTRUCTION, Message, ObjectId, Op, SLOTS, Traits, VarId,
 };
 use crate::text::Hold;
 
@@ -17,7 +17,7 @@ const STUCK: u8 = 128;
 impl Engine<'_> {
     #[inline]
     pub fn run(&mut self, code: Code) -> i32 {
-        if code.is_some() { self.call(code, [0; ARGUMENTS]) } else { 0 }
+        if code.is_some() { self.call(code, &[0; ARGUMENTS]) } else { 0 }
     }
 
     /// Whether a condition holds. None always does.
@@ -49,24 +49,36 @@ impl Engine<'_> {
         }
     }
 
-    fn call(&mut self, code: Code, arguments: [i32; ARGUMENTS]) -> i32 {
-        if self.depth >= DEEPEST {
-            self.depth = STUCK;
-            return 0;
+    #[inline]
+    fn call(&mut self, start: Code, arguments: &[i32; ARGUMENTS]) -> i32 {
+        match self.world.code.get(start.index()..) {
+            // Much code is only a text.
+            Some([op, length, text @ ..]) if *op == Op::PrintLast as u8 => {
+                self.print(text.get(..usize::from(*length)).unwrap_or(&[]));
+                0
+            }
+            Some(code) if self.depth < DEEPEST => {
+                self.depth += 1;
+                let value = self.evaluate(code, arguments);
+                self.depth = self.depth.wrapping_sub(1);
+                value
+            }
+            _ => {
+                self.depth = STUCK;
+                0
+            }
         }
-        self.depth += 1;
-        let value = self.evaluate(code, arguments);
-        self.depth = self.depth.saturating_sub(1);
-        value
     }
 
-    #[inline(always)]
-    fn evaluate(&mut self, start: Code, arguments: [i32; ARGUMENTS]) -> i32 {
-        let (world, code) = (self.world, self.world.code);
-        let mut frame = [0; FRAME];
-        frame[..ARGUMENTS].copy_from_slice(&arguments);
-        let (mut next, mut value) = (start.index(), 0);
-        while let Some([op, a, b, c, d]) = code.get(next..next + LONGEST_INSTRUCTION) {
+    #[inline(never)]
+    fn evaluate(&mut self, mut rest: &'static [u8], arguments: &[i32; ARGUMENTS]) -> i32 {
+        let world = self.world;
+        let mut frame = Frame([0; _]);
+        frame.start(arguments, &self.act);
+        let mut value = 0;
+        while let Some([op, a, b, c, d]) = rest.first_chunk::<LONGEST_INSTRUCTION>()
+            && let Some(op) = Op::decode(*op)
+        {
             // Each of these reads an operand and steps past it.
             macro_rules! operand {
                 (byte) => {
@@ -79,19 +91,16 @@ impl Engine<'_> {
                     operand!(3, VarId(u32::from_le_bytes([*a, *b, *c, 0])))
                 };
                 (left) => {
-                    operand!(1, frame[usize::from(*a) % FRAME])
+                    operand!(1, frame.get(*a))
                 };
                 (thing) => {
                     ObjectId::of(operand!(left))
                 };
                 (arguments $size:literal) => {
-                    operand!(
-                        1 + $size,
-                        core::array::from_fn(|n| frame[(usize::from(*a) + n) % FRAME])
-                    )
+                    operand!(1 + $size, frame.arguments(*a))
                 };
                 ($size:expr, $read:expr) => {{
-                    next += $size;
+                    rest = rest.get($size..).unwrap_or(&[]);
                     $read
                 }};
             }
@@ -104,23 +113,38 @@ impl Engine<'_> {
                     }
                 }};
             }
-            next += 1;
+            operand!(1, ());
             let object = ObjectId::of(value);
-            match Op::decode(*op) {
+            match op {
                 Op::Return => break,
-                Op::Jump => next += 2 + usize::from(u16::from_le_bytes([*a, *b])),
-                Op::JumpBack => next -= usize::from(u16::from_le_bytes([*a, *b])),
-                Op::JumpIf => {
+                Op::JumpIf if value == 0 => operand!(2, ()),
+                Op::JumpUnless if value != 0 => operand!(2, ()),
+                Op::Jump | Op::JumpIf | Op::JumpUnless => {
                     let distance = usize::from(operand!(short));
-                    next += if value != 0 { distance } else { 0 };
+                    operand!(distance, ());
                 }
-                Op::JumpUnless => {
-                    let distance = usize::from(operand!(short));
-                    next += if value == 0 { distance } else { 0 };
+                Op::JumpOnFlag | Op::JumpOnTrait | Op::JumpOnEqual => {
+                    let tested = operand!(4, frame.get(*a & !JUMP_IF_TRUE));
+                    let holds = match op {
+                        Op::JumpOnFlag => {
+                            self.state.flags(ObjectId::of(tested)).bits() >> (*b % 16) & 1 != 0
+                        }
+                        Op::JumpOnTrait => {
+                            world.object(ObjectId::of(tested)).traits.bits() >> (*b % 32) & 1 != 0
+                        }
+                        _ => tested == i32::from(*b),
+                    };
+                    if holds == (*a & JUMP_IF_TRUE != 0) {
+                        operand!(usize::from(u16::from_le_bytes([*c, *d])), ());
+                    }
+                }
+                Op::JumpBack => {
+                    let back = rest.len() + usize::from(u16::from_le_bytes([*a, *b]));
+                    rest = world.code.get(world.code.len().wrapping_sub(back)..).unwrap_or(&[]);
                 }
                 Op::Call => {
                     let callee = Code(u32::from_le_bytes([*b, *c, *d, 0]));
-                    nested!(self.call(callee, operand!(arguments 3)));
+                    nested!(self.call(callee, &operand!(arguments 3)));
                 }
                 Op::Run => nested!(self.run(Code(value as u32))),
                 Op::Routine => {
@@ -134,9 +158,13 @@ impl Engine<'_> {
                 Op::Short => value = operand!(short).into(),
                 Op::Number => value = operand!(4, i32::from_le_bytes([*a, *b, *c, *d])),
                 Op::Load => value = operand!(left),
-                Op::Store => frame[usize::from(operand!(byte)) % FRAME] = value,
+                Op::Store => frame.set(operand!(byte).into(), value),
                 Op::Slot => value = self.act.slot(operand!(byte).into()),
-                Op::SetSlot => self.act.fill(operand!(byte).into(), value),
+                Op::SetSlot => {
+                    let slot = usize::from(operand!(byte));
+                    self.act.fill(slot, value);
+                    frame.set(ACTOR_IN_FRAME + 1 + slot, value);
+                }
                 Op::Var => value = self.state.var(operand!(var)),
                 Op::SetVar => self.state.set_var(operand!(var), value),
                 Op::Property => {
@@ -196,7 +224,7 @@ impl Engine<'_> {
                 Op::Lit => value = self.view_of(object).lit.into(),
                 Op::NextInside => value = self.state.next_inside(operand!(thing), object).value(),
 
-                op @ (Op::Beyond | Op::DoorAt | Op::Passable | Op::SayBarred) => {
+                Op::Beyond | Op::DoorAt | Op::Passable | Op::SayBarred => {
                     let exit = world.room(operand!(thing)).exit(Direction(value as u8));
                     value = exit.map_or(0, |exit| self.ask_exit(exit, op));
                 }
@@ -207,7 +235,7 @@ impl Engine<'_> {
                     value = way.map_or(0, |exit| exit.direction.0.into());
                 }
 
-                op @ (Op::Act | Op::ActFirst | Op::ActInstead) => {
+                Op::Act | Op::ActFirst | Op::ActInstead => {
                     let action = ActionId(u16::from_le_bytes([*b, *c]));
                     nested!(self.start_action(op, action, operand!(arguments 2)).into());
                 }
@@ -221,13 +249,14 @@ impl Engine<'_> {
                 }
                 Op::Quit => self.flow = Flow::Quit,
 
-                op @ (Op::Print | Op::PrintLast) => {
+                Op::Print | Op::PrintLast => {
                     let length = usize::from(operand!(byte));
-                    self.print(code.get(next..next + length).unwrap_or(&[]));
+                    let Some((text, after)) = rest.split_at_checked(length) else { break };
+                    self.print(text);
                     if op == Op::PrintLast {
                         break;
                     }
-                    next += length;
+                    rest = after;
                 }
                 Op::Space => self.hold(Hold::SPACE),
                 Op::EndLine => self.end_line(),
@@ -284,7 +313,7 @@ impl Engine<'_> {
 
     fn start_action(&mut self, op: Op, action: ActionId, arguments: [i32; ARGUMENTS]) -> bool {
         let [actor, slots @ ..] = arguments;
-        let mut act = Act::new(action, ObjectId::of(actor), slots);
+        let mut act = Act::new(self.world, action, ObjectId::of(actor), slots);
         act.quiet = op == Op::ActFirst || (op == Op::ActInstead && self.act.quiet);
         if op == Op::ActInstead {
             (act.in_list, act.ordered) = (self.act.in_list, self.act.ordered);
@@ -304,5 +333,34 @@ impl Engine<'_> {
             merge(self, object);
         }
         moved
+    }
+}
+
+/// The values that one piece of code is working on.
+struct Frame([i32; ACTOR_IN_FRAME + 1 + SLOTS]);
+
+impl Frame {
+    #[inline]
+    fn start(&mut self, arguments: &[i32; ARGUMENTS], act: &Act) {
+        self.0[..ARGUMENTS].copy_from_slice(arguments);
+        self.0[ACTOR_IN_FRAME] = act.actor.value();
+        self.0[ACTOR_IN_FRAME + 1..].copy_from_slice(&act.slots);
+    }
+
+    #[inline]
+    fn get(&self, place: u8) -> i32 {
+        self.0.get(usize::from(place)).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    fn set(&mut self, place: usize, value: i32) {
+        if let Some(place) = self.0.get_mut(place) {
+            *place = value;
+        }
+    }
+
+    #[inline]
+    fn arguments(&self, first: u8) -> [i32; ARGUMENTS] {
+        self.0.get(first.into()..).and_then(<[_]>::first_chunk).copied().unwrap_or_default()
     }
 }

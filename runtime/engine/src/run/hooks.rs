@@ -1,81 +1,85 @@
 //! Finds the rules that could be about an action, without looking at any others.
 
+use arrayvec::ArrayVec;
+
 use crate::engine::Engine;
 use crate::tables::{ActionId, Hook, Manner, Phase, Rule, SLOTS};
 
 /// Merges the short lists that an action's objects, room and verb carry into rule order.
 #[derive(Clone)]
 pub(super) struct Hooks {
-    lists: [&'static [Hook]; SLOTS + 4],
-    used: usize,
-    action: ActionId,
-    /// [`ActionId::ANY`], unless the action is outside the story.
-    wildcard: ActionId,
+    lists: ArrayVec<&'static [Hook], { SLOTS + 4 }>,
+    /// The action, and [`ActionId::ANY`] unless the action is outside the story.
+    wanted: [ActionId; 2],
     rules: &'static [Rule],
 }
 
 impl Engine<'_> {
     #[inline]
-    pub(super) fn hooks(&self) -> Hooks {
-        let (world, act) = (self.world, &self.act);
-        let action = world.action(act.action);
-        let timeless = action.manner.contains(Manner::TIMELESS);
-        let mut hooks = Hooks {
-            lists: [&[]; SLOTS + 4],
-            used: 0,
-            action: act.action,
-            wildcard: if timeless { act.action } else { ActionId::ANY },
-            rules: world.rules,
-        };
-        hooks.add(action.hooks);
+    pub(super) fn gather_hooks(&mut self, hooks: &mut Hooks) {
+        let (world, verb) = (self.world, self.act.verb);
+        if !verb.manner.contains(Manner::RULED) {
+            return;
+        }
+        self.act.origin = self.state.room_of(self.act.actor);
+        let act = &self.act;
+        let wildcard =
+            if verb.manner.contains(Manner::TIMELESS) { act.action } else { ActionId::ANY };
+        (hooks.wanted, hooks.rules) = ([act.action, wildcard], world.rules);
+        hooks.add(verb.hooks);
         hooks.add(world.hooks);
         hooks.add(world.object(act.origin).hooks);
         hooks.add(world.object(act.actor).hooks);
-        for slot in 0..action.slots.len() {
-            hooks.add(world.object(self.object_in(act, slot)).hooks);
+        for slot in verb.objects {
+            hooks.add(world.object(act.object(slot)).hooks);
         }
-        hooks
     }
 }
 
+/// A list from its first hook that is about one of these actions.
+#[inline]
+fn skip_others(mut list: &'static [Hook], wanted: [ActionId; 2]) -> &'static [Hook] {
+    while let [Hook(_, action), rest @ ..] = list
+        && !wanted.contains(action)
+    {
+        list = rest;
+    }
+    list
+}
+
 impl Hooks {
-    /// A list from its first hook that is about this action.
     #[inline]
-    fn skip_others(&self, mut list: &'static [Hook]) -> &'static [Hook] {
-        while let [Hook(_, action), rest @ ..] = list
-            && *action != self.action
-            && *action != self.wildcard
-        {
-            list = rest;
-        }
-        list
+    pub fn new() -> Self {
+        Self { lists: ArrayVec::new(), wanted: [ActionId::ANY; 2], rules: &[] }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.lists.is_empty()
     }
 
     #[inline]
     fn add(&mut self, list: &'static [Hook]) {
-        let list = self.skip_others(list);
-        if let Some(place) = self.lists.get_mut(self.used).filter(|_| !list.is_empty()) {
-            *place = list;
-            self.used += 1;
+        if let list @ [_, ..] = skip_others(list, self.wanted) {
+            let _ = self.lists.try_push(list);
         }
     }
 
     /// The next rule of this phase. Any that are left from earlier phases are passed over.
     #[inline]
     pub fn next(&mut self, phase: Phase) -> Option<&'static Rule> {
-        if self.used == 0 { None } else { self.merge_next(phase) }
+        if self.is_empty() { None } else { self.merge_next(phase) }
     }
 
     fn merge_next(&mut self, phase: Phase) -> Option<&'static Rule> {
         loop {
-            let heads = self.lists.iter().take(self.used).filter_map(|list| list.first());
-            let id = heads.map(|hook| hook.0).min()?;
+            let id = self.lists.iter().filter_map(|list| list.first()).map(|hook| hook.0).min()?;
             let rule = self.rules.get(id.index()).filter(|rule| rule.phase <= phase)?;
-            for index in 0..self.used.min(self.lists.len()) {
-                while let [hook, rest @ ..] = self.lists[index]
+            for list in &mut self.lists {
+                while let [hook, rest @ ..] = list
                     && hook.0 == id
                 {
-                    self.lists[index] = self.skip_others(rest);
+                    *list = skip_others(rest, self.wanted);
                 }
             }
             if rule.phase == phase {

@@ -8,7 +8,7 @@ impl Engine<'_> {
     pub fn perform_on_portions(&mut self, mut act: Act, wanted: [i32; SLOTS]) -> Outcome {
         let mut outcome = None;
         for (slot, wanted) in wanted.into_iter().enumerate() {
-            let heap = self.object_in(&act, slot);
+            let heap = act.object(slot);
             if self.world.is(heap, Traits::PILE) {
                 let one_of_endless = wanted == ENDLESS && self.state.amount(heap) == ENDLESS;
                 match self.state.split(heap, if one_of_endless { 1 } else { wanted }) {
@@ -25,7 +25,7 @@ impl Engine<'_> {
             }
         };
         for slot in (0..SLOTS).rev() {
-            let portion = self.object_in(&act, slot);
+            let portion = act.object(slot);
             if self.world.is(portion, Traits::PILE) {
                 let heap = self.state.merge(portion, [ObjectId::NONE; SLOTS]);
                 if !act.in_list && !self.state.is_rehearsing() {
@@ -37,13 +37,13 @@ impl Engine<'_> {
     }
 
     pub fn merge(&mut self, heap: ObjectId) {
-        let in_use = core::array::from_fn(|slot| self.object_in(&self.act, slot));
+        let in_use = core::array::from_fn(|slot| self.act.object(slot));
         self.state.merge(heap, in_use);
     }
 
     /// The heap that a pile's id means in a rule: the one acted on, or else the nearest.
     pub fn nearest_heap(&mut self, pile: ObjectId) -> ObjectId {
-        let mut acted_on = (0..SLOTS).map(|slot| self.object_in(&self.act, slot));
+        let mut acted_on = (0..SLOTS).map(|slot| self.act.object(slot));
         if let Some(heap) = acted_on.find(|&heap| self.world.original(heap) == pile) {
             return heap;
         }

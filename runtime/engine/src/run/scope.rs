@@ -65,7 +65,7 @@ impl Engine<'_> {
     pub fn sees(&mut self, viewer: ObjectId, object: ObjectId) -> bool {
         let view = self.view_of(viewer);
         (view.lit || self.state.shine(object) > Light::None)
-            && (self.state.holds(view.horizon, object)
+            && (self.state.place(object) == view.horizon
                 || self.state.senses(viewer, object, Barrier::SIGHT))
     }
 

@@ -2,7 +2,7 @@
 
 use crate::engine::{Act, Engine, Flow};
 use crate::host::{Ending, Event};
-use crate::tables::{ActionId, Cell, Flags, Hook, Layout, Message, ObjectId, Phase, Rule, RuleId};
+use crate::tables::{ActionId, Cell, Flags, Hook, Message, ObjectId, Phase, Rule, RuleId};
 use crate::text::Hold;
 
 /// Rules that keep moving the player on arrival are followed this far in one go.
@@ -20,17 +20,6 @@ impl Engine<'_> {
         self.say(Message::Opening, 0, 0);
         self.fire(self.world.hooks, Phase::Start, ObjectId::NONE);
         self.settle();
-    }
-
-    #[inline]
-    pub fn begin_turn(&mut self) {
-        self.state.mark();
-        self.count_turn();
-    }
-
-    #[inline]
-    pub fn count_turn(&mut self) {
-        self.state.set_var(Layout::TURNS, self.state.var(Layout::TURNS).saturating_add(1));
     }
 
     /// Lets the world have its turn.
@@ -119,7 +108,7 @@ impl Engine<'_> {
     fn fire_rule(&mut self, rule: RuleId, phase: Phase, subject: ObjectId) {
         let is_due = |rule: &&Rule| rule.phase == phase && !self.has_ended();
         let Some(rule) = self.world.rules.get(rule.index()).filter(is_due) else { return };
-        let mut event = Act::new(ActionId::EVENT, ObjectId::PLAYER, [subject.value(), 0, 0]);
+        let mut event = Act { slots: [subject.value(), 0, 0], ..Act::event(ObjectId::PLAYER) };
         event.origin = self.state.room_of(ObjectId::PLAYER);
         let outer = core::mem::replace(&mut self.act, event);
         if self.holds(rule.when) {

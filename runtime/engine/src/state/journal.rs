@@ -1,9 +1,9 @@
 //! The record of old values, in a ring that forgets its oldest. Undo and rehearsals rewind it.
 
 use super::State;
-use super::layout::{Cell, ENTRY};
+use super::layout::{Cell, ENTRY, Layout};
 
-/// The address of the entry that opens a turn.
+/// The address of the entry that opens a turn. It keeps the low half of the count of turns.
 const MARK: u32 = u32::MAX;
 
 /// An attempt that will be rolled back.
@@ -60,10 +60,8 @@ impl State<'_> {
         for _ in 0..entries {
             let entry = self.before(self.header(Cell::JournalHead).into());
             let address = self.address_at(entry);
-            if address != MARK {
-                let old = self.get(self.world.layout.journal as usize + entry + 2);
-                self.apply(address as usize, old);
-            }
+            let old = self.get(self.world.layout.journal as usize + entry + 2);
+            self.apply(if address == MARK { self.turns_cell() } else { address as usize }, old);
             let length = self.header(Cell::JournalLength).saturating_sub(ENTRY as u16);
             self.jot(Cell::JournalHead as usize, entry as u16);
             self.jot(Cell::JournalLength as usize, length);
@@ -73,8 +71,27 @@ impl State<'_> {
     /// Opens a step that [`Self::undo`] will take back as a whole.
     #[inline]
     pub fn mark(&mut self) {
-        self.record(MARK, 0);
+        self.record(MARK, self.get(self.turns_cell()));
         self.jot(Cell::Unsaved as usize, 1);
+    }
+
+    #[inline]
+    fn turns_cell(&self) -> usize {
+        self.world.layout.var(Layout::TURNS)
+    }
+
+    /// Opens a step, and counts a turn.
+    #[inline]
+    pub fn begin_turn(&mut self) {
+        self.mark();
+        match self.get(self.turns_cell()).checked_add(1) {
+            Some(turns) => self.jot(self.turns_cell(), turns),
+            None => self.count_turn(),
+        }
+    }
+
+    pub fn count_turn(&mut self) {
+        self.set_var(Layout::TURNS, self.var(Layout::TURNS).saturating_add(1));
     }
 
     /// Takes back the last step, if the ring still holds all of it.

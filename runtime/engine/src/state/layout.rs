@@ -38,7 +38,7 @@ pub enum Cell {
 const HEADER: usize = 20;
 
 // Each object has four cells, so that finding one is a shift.
-const STRIDE: usize = 4;
+pub(crate) const STRIDE: usize = 4;
 pub(crate) const PLACE: usize = 0;
 pub(crate) const FLAGS: usize = 1;
 /// Siblings form a ring in file order, and their holder points at the last.

@@ -1,6 +1,7 @@
 //! What sight and reach get through, light aside. They are one computation with two barriers.
 
 use super::State;
+use super::layout::{LAST, NEXT, PLACE};
 use crate::tables::{Flags, Light, ObjectId, Traits};
 
 /// The trait that lets a sense through a holder that is not open.
@@ -79,39 +80,56 @@ impl State<'_> {
 
     /// The thing after `object` in a walk over all that a sense gets to within `top`. The walk
     /// starts from `top` itself, takes holders before their contents, and ends with none.
-    #[inline]
     pub fn walk(&self, top: ObjectId, object: ObjectId, barrier: Barrier) -> ObjectId {
-        let first = self.first_inside(object);
-        if first.is_some() {
-            if object == top || self.passes(object, barrier) {
-                return first;
-            }
-            let part = self.part_from(object, first);
-            if part.is_some() {
-                return part;
-            }
-        }
-        self.walk_past(top, object, barrier)
+        self.walk_until(top, object, barrier, true, |_| true)
     }
 
     /// The same, but skipping whatever `object` holds.
-    #[inline]
-    pub fn walk_past(&self, top: ObjectId, mut object: ObjectId, barrier: Barrier) -> ObjectId {
-        while object != top {
-            let holder = self.place(object);
-            if holder == ObjectId::SHARED || !holder.is_some() {
-                return self.shared_after(top, object);
-            }
-            let mut next = self.next_sibling(object);
-            if holder != top && !self.passes(holder, barrier) {
+    pub fn walk_past(&self, top: ObjectId, object: ObjectId, barrier: Barrier) -> ObjectId {
+        self.walk_until(top, object, barrier, false, |_| true)
+    }
+
+    /// Walks on from `object` to the first thing that passes the test.
+    #[inline(always)]
+    pub fn walk_until(
+        &self,
+        top: ObjectId,
+        mut object: ObjectId,
+        barrier: Barrier,
+        mut descends: bool,
+        test: impl Fn(ObjectId) -> bool,
+    ) -> ObjectId {
+        let mut shared = self.world.room(top).shared;
+        loop {
+            let links = self.links(object);
+            let (holder, mut next) = if descends && links[LAST] != 0 {
+                (object, self.link(ObjectId(links[LAST]), NEXT))
+            } else if object != top && links[NEXT] != 0 {
+                (
+                    ObjectId(links[PLACE]),
+                    ObjectId(if links[NEXT] > object.0 { links[NEXT] } else { 0 }),
+                )
+            } else {
+                // After a room's own things come its doors and backdrops, which have no siblings.
+                if object != top && shared.first().is_some_and(|&first| first <= object) {
+                    shared = shared
+                        .get(shared.partition_point(|&other| other <= object)..)
+                        .unwrap_or(&[]);
+                }
+                let is_there = |&other: &ObjectId| self.place(other) == ObjectId::SHARED;
+                let Some(index) = shared.iter().position(is_there) else { return ObjectId::NONE };
+                let next = shared[index];
+                shared = &shared[index + 1..];
+                (top, next)
+            };
+            if holder != top && next.is_some() && !self.passes(holder, barrier) {
                 next = self.part_from(holder, next);
             }
-            if next.is_some() {
-                return next;
+            (object, descends) = if next.is_some() { (next, true) } else { (holder, false) };
+            if descends && test(object) {
+                return object;
             }
-            object = holder;
         }
-        self.shared_after(top, ObjectId::NONE)
     }
 
     /// The first part of a closed `whole`, looking from `object` on.
@@ -121,14 +139,6 @@ impl State<'_> {
         }
         let mut rest = super::tree::chain(object, |object| self.next_sibling(object));
         rest.find(|&object| self.is(object, Flags::PART)).unwrap_or_default()
-    }
-
-    #[inline]
-    fn shared_after(&self, room: ObjectId, previous: ObjectId) -> ObjectId {
-        let shared = self.world.room(room).shared;
-        let rest = shared.get(shared.partition_point(|&object| object <= previous)..);
-        let mut rest = rest.unwrap_or(&[]).iter().copied();
-        rest.find(|&object| self.place(object) == ObjectId::SHARED).unwrap_or_default()
     }
 
     /// The light that it gives.

@@ -1,13 +1,20 @@
 //! What is inside what. Each object's place is the truth; the sibling rings follow from it.
 
 use super::State;
-use super::layout::{LAST, Layout, NEXT, PLACE};
+use super::layout::{LAST, Layout, NEXT, PLACE, STRIDE};
 use crate::tables::{Flags, ObjectId, Traits};
 
 impl State<'_> {
     #[inline]
     pub fn link(&self, object: ObjectId, field: usize) -> ObjectId {
         ObjectId(self.get(Layout::of_object(object, field)))
+    }
+
+    /// All of an object's cells, for the price of one.
+    #[inline]
+    pub(super) fn links(&self, object: ObjectId) -> [u16; STRIDE] {
+        let objects = self.cells.as_chunks().0;
+        objects.get(Layout::of_object(object, 0) / STRIDE).copied().unwrap_or_default()
     }
 
     #[inline]

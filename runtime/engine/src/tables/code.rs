@@ -7,8 +7,11 @@
 
 /// How many local and temporary values a rule can hold at once.
 pub const FRAME: usize = 16;
+/// After those, the frame has a copy of the actor and then of each slot.
+pub const ACTOR_IN_FRAME: usize = FRAME;
 /// How many arguments a call can have.
 pub const ARGUMENTS: usize = 4;
+pub const JUMP_IF_TRUE: u8 = 0x80;
 /// The code ends in this many spare bytes, so that any instruction is fetched in one read.
 pub const LONGEST_INSTRUCTION: usize = 5;
 
@@ -22,14 +25,14 @@ macro_rules! ops {
 
         impl Op {
             #[inline(always)]
-            pub(crate) const fn decode(byte: u8) -> Self {
+            pub(crate) const fn decode(byte: u8) -> Option<Self> {
                 #[allow(non_upper_case_globals)]
                 mod bytes {
                     $(pub const $name: u8 = super::Op::$name as u8;)*
                 }
                 match byte {
-                    $(bytes::$name => Self::$name,)*
-                    _ => Self::Return,
+                    $(bytes::$name => Some(Self::$name),)*
+                    _ => None,
                 }
             }
 
@@ -49,6 +52,11 @@ ops! {
     JumpBack: 2,
     JumpIf: 2,
     JumpUnless: 2,
+    /// These three test a value in the frame and jump, in one step. After the value's place, to
+    /// which [`JUMP_IF_TRUE`] may be added, come a bit's number or a value, and the distance.
+    JumpOnFlag: 3,
+    JumpOnTrait: 3,
+    JumpOnEqual: 3,
     /// Runs other code, whose frame starts with the arguments.
     Call: 3,
     /// Runs the code whose address is the argument.

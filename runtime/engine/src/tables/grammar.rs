@@ -1,8 +1,6 @@
 //! The vocabulary, the pattern table and the actions that patterns lead to.
 
-use core::hash::Hasher;
-
-use phf_shared::{PhfEq, PhfHash};
+use phf_shared::ptrhash::get_index;
 
 use super::{ActionId, Code, Direction, Hook, ObjectId, WordId};
 
@@ -60,41 +58,33 @@ pub enum Pronoun {
     Them,
 }
 
-/// A word in lower case, as the tag map hashes it.
-#[derive(Clone, Copy)]
-pub struct Spelling<'a> {
-    pub letters: &'a [u8],
-    /// Where to find the spellings of the map's keys; not needed to build the map.
-    pub vocabulary: Option<&'a Vocabulary>,
-}
-
-impl PartialEq for Spelling<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.letters == other.letters
-    }
-}
-
-impl Eq for Spelling<'_> {}
-
-impl PhfHash for Spelling<'_> {
-    #[inline]
-    fn phf_hash<H: Hasher>(&self, state: &mut H) {
-        state.write(self.letters);
-    }
-}
-
-impl PhfEq<Spelling<'_>> for WordId {
-    #[inline]
-    fn phf_eq(&self, typed: &Spelling<'_>) -> bool {
-        typed.vocabulary.is_some_and(|known| known.spelling(*self).iter().eq(typed.letters))
-    }
-}
-
 impl Vocabulary {
+    /// The tag map's hash. `phf`'s own is SipHash, which costs more than the rest of a look-up
+    /// and guards against a flooding that a fixed table cannot suffer.
     #[inline]
+    pub fn hash(letters: &[u8], key: u64) -> u64 {
+        Self::finish_hash(letters.iter().copied().fold(key, Self::mix))
+    }
+
+    #[inline]
+    pub(crate) fn mix(hash: u64, letter: u8) -> u64 {
+        (hash ^ u64::from(letter)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    }
+
+    #[inline]
+    pub(crate) fn finish_hash(hash: u64) -> u64 {
+        hash ^ hash >> 32
+    }
+
     pub(crate) fn look_up(&self, letters: &[u8]) -> (WordId, Sense) {
-        let found = self.map.get_entry(&Spelling { letters, vocabulary: Some(self) });
-        found.map_or((WordId::UNKNOWN, Sense::Plain), |(word, sense)| (*word, *sense))
+        self.look_up_hashed(letters, Self::hash(letters, self.map.key))
+    }
+
+    #[inline]
+    pub(crate) fn look_up_hashed(&self, letters: &[u8], hash: u64) -> (WordId, Sense) {
+        let phf::Map { key, pilots, remap, entries } = self.map;
+        let entry = entries.get(get_index(key, hash, pilots, remap, entries.len()) as usize);
+        entry.filter(|entry| self.spelling(entry.0) == letters).copied().unwrap_or_default()
     }
 
     #[inline]
@@ -130,6 +120,9 @@ pub struct Pattern {
     pub action: ActionId,
     /// Where the pieces after its first word start. They run to [`Piece::END`].
     pub pieces: u16,
+    /// How many words a command that fits it exactly can have.
+    pub fewest: u8,
+    pub most: u8,
 }
 
 /// A word or a slot of a pattern.
@@ -162,11 +155,17 @@ impl Piece {
         WordId(self.0 & !Self::OR_NEXT)
     }
 
-    /// Splits off the words that may stand first in `pieces`.
+    /// Whether `word` is one of those that may stand first in `pieces`, and what follows them.
     #[inline]
-    pub(crate) fn choices(pieces: &[Self]) -> (&[Self], &[Self]) {
-        let more = pieces.iter().take_while(|piece| piece.0 & Self::OR_NEXT != 0).count();
-        pieces.split_at_checked(more + 1).unwrap_or((pieces, &[]))
+    pub(crate) fn choose(mut pieces: &[Self], word: WordId) -> (bool, &[Self]) {
+        let mut is_there = false;
+        while let [piece, rest @ ..] = pieces {
+            (is_there, pieces) = (is_there | (piece.word() == word), rest);
+            if piece.0 & Self::OR_NEXT == 0 {
+                break;
+            }
+        }
+        (is_there, pieces)
     }
 }
 
@@ -206,6 +205,45 @@ pub struct Action {
     pub verb: WordId,
     pub pieces: u16,
     pub manner: Manner,
+    /// The slots that hold a room or a thing.
+    pub objects: Slots,
+    /// Those that are guessed or asked for even when the wording leaves them out.
+    pub required: Slots,
+    /// Those that `needs` is about. It has nothing to do while they are near, or in hand.
+    pub reached: Slots,
+    pub held: Slots,
+}
+
+/// A bit for each of some slots. As an iterator, it gives the last first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Slots(pub u8);
+
+impl Slots {
+    #[inline]
+    pub(crate) fn has(self, slot: usize) -> bool {
+        self.0 >> slot & 1 != 0
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: usize, on: bool) {
+        self.0 |= u8::from(on) << slot;
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, slot: usize) {
+        self.0 &= !(1 << slot);
+    }
+}
+
+impl Iterator for Slots {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let last = (self.0 != 0).then(|| usize::from(self.0 >> 1).min(SLOTS - 1))?;
+        self.remove(last);
+        Some(last)
+    }
 }
 
 bitflags::bitflags! {
@@ -219,14 +257,15 @@ bitflags::bitflags! {
         const DELIBERATE = 1 << 2;
         /// Has no effect of its own.
         const IDLE = 1 << 3;
+        /// Some rule could be about it.
+        const RULED = 1 << 4;
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {
     pub kind: SlotKind,
-    /// Guessed or asked for even when the wording leaves it out.
-    pub required: bool,
+
     /// The condition that makes a thing a likely choice.
     pub prefer: Code,
     /// The condition that makes a thing part of "all".
@@ -265,12 +304,15 @@ impl Action {
         verb: WordId::UNKNOWN,
         pieces: 0,
         manner: Manner::empty(),
+        objects: Slots(0),
+        required: Slots(0),
+        reached: Slots(0),
+        held: Slots(0),
     };
 
     #[inline]
     pub(crate) fn slot(&self, slot: usize) -> &'static Slot {
-        const NONE: Slot =
-            Slot { kind: SlotKind::Number, required: false, prefer: Code::NONE, all: Code::NONE };
+        const NONE: Slot = Slot { kind: SlotKind::Number, prefer: Code::NONE, all: Code::NONE };
         self.slots.get(slot).unwrap_or(&NONE)
     }
 }

@@ -18,7 +18,7 @@ macro_rules! ids {
 ids! {
     /// A room or a thing. Rooms follow the player, and things follow the rooms, in file order.
     ObjectId(u16);
-    /// A word of the vocabulary. Words that start a pattern come first.
+    /// A word of the vocabulary. Words that start a pattern come first, the shortest first.
     WordId(u16);
     /// What a command does, whatever its wording.
     ActionId(u16);

@@ -15,7 +15,7 @@ pub use objects::*;
 pub use rules::*;
 
 pub use crate::host::Ending;
-pub use crate::parser::{LONGEST_WORD, lexeme};
+pub use crate::parser::{LONGEST_WORD, lexeme, numeric_sense};
 pub use crate::parts::{Extras, Parts, Routine, Service};
 pub use crate::state::layout::{Cell, Layout};
 pub use phf::Map;
