@@ -14,7 +14,7 @@ pub fn emit(lowered: &Lowered, inputs: &[String]) -> TokenStream {
     macro_rules! fields {
         ($($field:ident)*) => { [$({ let value = world.$field.bake(); quote!($field: #value) }),*] };
     }
-    let fields = fields!(id objects details rooms heaps sets vocabulary patterns actions rules hooks agenda vars properties messages code keys);
+    let fields = fields!(id objects article_length first_nameless details rooms heaps sets vocabulary patterns actions rules hooks agenda vars properties messages code keys);
     let services = lowered.services.iter().map(variant);
     let natives = lowered.natives.iter().map(native);
     let (extras, sizes) = (world.parts.extras.bake(), lowered.sizes.map(|size| size.bake()));
@@ -107,12 +107,12 @@ bake!(newtypes: ObjectId WordId ActionId RuleId VarId Code Direction Piece Slots
 bake!(flags: Traits Flags Role Manner Extras);
 bake!(enums: Light Phase Voice SlotKind Pronoun);
 bake!(structs:
-    Object { name text terms hooks traits flags start detail }
+    Object { name text terms hooks traits flags start detail initials }
     Detail { article plural inside appears weight capacity key brightness group pile }
     Pile { first heaps offset }
     Room { exits shared dark }
     Exit { direction to door when barred }
-    Vocabulary { map letters starts cases bearers directions numerals }
+    Vocabulary { map letters starts verbs_by_length cases bearers directions numerals }
     Patterns { by_word list pieces }
     Pattern { action pieces fewest most }
     Action { slots hooks prepare needs body report verb pieces manner objects required reached held }

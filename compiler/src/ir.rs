@@ -1,8 +1,8 @@
 //! A checked world: every name is an index, and every rule and text is an [`Expr`].
 
 use talekiln_engine::tables::{
-    ActionId, Direction, Extras, Flags, Light, Manner, ObjectId, Op, Phase, Sense, Service,
-    SlotKind, Traits, VarId, Voice,
+    ActionId, Direction, Extras, Flags, Light, Manner, Message, ObjectId, Op, Phase, Sense,
+    Service, SlotKind, Traits, VarId, Voice,
 };
 
 use crate::sources::Span;
@@ -381,6 +381,11 @@ impl Object {
 }
 
 impl World {
+    /// "The", with its space.
+    pub fn definite_article(&self) -> &str {
+        if let Expr::Literal(the) = &self.messages[Message::The as usize].expr { the } else { "" }
+    }
+
     /// Every heap of a pile, or just the thing.
     pub fn heaps(&self, object: ObjectId) -> impl Iterator<Item = ObjectId> + use<> {
         (object.0..object.0 + self.objects[object.index()].heaps).map(ObjectId)

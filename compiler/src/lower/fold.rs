@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use talekiln_engine::tables::{Extras, Flags, Message, ObjectId, Op, Service, Traits};
+use talekiln_engine::tables::{Extras, Flags, ObjectId, Op, Service, Traits};
 
 use super::prose;
 use crate::ir::{DefineId, Expr, World};
@@ -176,14 +176,11 @@ impl<'w> Folder<'w> {
                 if object > ObjectId::PLAYER.value()
                     && !self.object(object).traits.contains(Traits::PILE) =>
             {
-                let (object, the) =
-                    (self.object(object), &self.world.messages[Message::The as usize].expr);
-                let article = if let (Expr::Literal(the), false) =
-                    (the, object.traits.contains(Traits::PROPER))
-                {
-                    the
-                } else {
+                let object = self.object(object);
+                let article = if object.traits.contains(Traits::PROPER) {
                     ""
+                } else {
+                    self.world.definite_article()
                 };
                 Expr::Print(format!("{article}{}", object.name))
             }

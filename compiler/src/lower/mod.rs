@@ -102,6 +102,11 @@ pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics
     let tables = World {
         id: world.id.clone().leak(),
         objects: objects.leak(),
+        article_length: world.definite_article().len() as u8,
+        first_nameless: ObjectId(
+            world.objects.partition_point(|object| !object.traits.contains(Traits::NAMELESS))
+                as u16,
+        ),
         details: Vec::from_iter(details).leak(),
         rooms: rooms.leak(),
         heaps: heaps.leak(),
@@ -286,10 +291,14 @@ impl Lowerer<'_> {
                 Pile { first: object.original, heaps: object.heaps, offset: offset as u16 };
             self.heaps.push(object.count);
         }
+        let terms = self.words.terms(id, object);
+        let the =
+            if object.traits.contains(Traits::PROPER) { "" } else { self.world.definite_article() };
         Object {
-            name: assembler.literal(&object.name),
+            name: assembler.literal(&format!("{the}{}", object.name)),
             text: assembler.script(&object.text),
-            terms: self.words.terms(id, object).leak(),
+            initials: terms.iter().fold(0, |bits, term| bits | term.0.bit()),
+            terms: terms.leak(),
             hooks: std::mem::take(&mut self.hooks[id.index()]).leak(),
             traits: object.traits,
             flags: object.flags,

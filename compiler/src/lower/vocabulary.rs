@@ -18,6 +18,7 @@ pub struct Words<'w> {
     words: IndexMap<String, Sense>,
     /// The nouns that more than one thing answers to, and so that need a plural.
     shared_nouns: HashSet<String>,
+    verbs_by_length: Vec<WordId>,
     pieces: Vec<tables::Piece>,
     piece_runs: HashMap<Vec<tables::Piece>, u16>,
     bearers: Vec<(WordId, ObjectId)>,
@@ -32,6 +33,7 @@ impl<'w> Words<'w> {
             world,
             words: IndexMap::from([(String::new(), Sense::Plain)]),
             shared_nouns: HashSet::new(),
+            verbs_by_length: vec![],
             pieces: vec![],
             piece_runs: HashMap::new(),
             bearers: vec![],
@@ -68,6 +70,11 @@ impl<'w> Words<'w> {
         let mut verbs: Vec<_> = firsts.flatten().collect();
         verbs.sort_by_key(|verb| verb.len());
         verbs.into_iter().for_each(|verb| _ = self.id(verb));
+        let lengths: Vec<_> = self.words.keys().skip(1).map(String::len).collect();
+        let shorter_than =
+            |length| WordId(1 + lengths.partition_point(|&other| other < length) as u16);
+        self.verbs_by_length =
+            (0..=lengths.last().map_or(0, |longest| longest + 1)).map(shorter_than).collect();
         let mut filed = vec![];
 
         for pattern in &self.world.patterns {
@@ -256,6 +263,7 @@ impl<'w> Words<'w> {
             },
             letters: self.words.keys().flat_map(|word| word.bytes()).collect::<Vec<_>>().leak(),
             starts: [0].into_iter().chain(ends).collect::<Vec<_>>().leak(),
+            verbs_by_length: self.verbs_by_length.leak(),
             cases: cases(&letters).leak(),
             bearers: self.bearers.leak(),
             directions: directions.leak(),

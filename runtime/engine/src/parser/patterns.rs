@@ -31,22 +31,22 @@ const MISSING: u8 = 3;
 
 impl Engine<'_> {
     /// Fills in `command`. May end `words` early, where "and" or a comma comes before a verb.
-    #[inline]
+    #[inline(always)]
     pub(super) fn parse(
         &mut self,
         words: &mut Words,
         actor: ObjectId,
         command: &mut Command,
     ) -> Result<(), Fault> {
-        if words.has_joint
-            && let Some(second) = self.second_command(words)
-        {
-            match self.parse_whole(words, actor, command, false) {
-                Err(Fault::Words(..) | Fault::Value(..)) => words.end_before(second),
-                understood => return understood,
+        let mut second = if words.has_joint { self.second_command(words) } else { None };
+        loop {
+            match (self.parse_whole(words, actor, command, second.is_none()), second.take()) {
+                (Err(Fault::Words(..) | Fault::Value(..)), Some(second)) => {
+                    words.end_before(second)
+                }
+                (parsed, _) => return parsed,
             }
         }
-        self.parse_whole(words, actor, command, true)
     }
 
     #[cold]
@@ -117,7 +117,7 @@ impl Engine<'_> {
     }
 
     /// Says whether the search is over: the command was understood, or a question is due.
-    #[inline]
+    #[inline(never)]
     fn try_patterns(&mut self, attempt: &mut Attempt, first: WordId) -> bool {
         let (patterns, typed) = (&self.world.patterns, attempt.words.tokens.len());
         let at = usize::from(first != WordId::UNKNOWN);

@@ -57,7 +57,7 @@ impl Engine<'_> {
             if !phrase.is_empty() {
                 push(&mut line, words.typed(phrase).cut(self.text));
             } else if object.is_some() {
-                push(&mut line, world.literal(world.object(object).name));
+                push(&mut line, world.name(object));
             } else if slot != missing {
                 continue;
             }

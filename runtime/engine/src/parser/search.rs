@@ -41,10 +41,6 @@ fn role_of(terms: &[Term], token: &Token) -> Option<Role> {
 /// Whether every word is one of the terms, and some word really names it.
 #[inline]
 pub(super) fn fits(terms: &[Term], words: &[Token]) -> bool {
-    // Most things fail at the first word.
-    if words.first().is_some_and(|first| role_of(terms, first).is_none()) {
-        return false;
-    }
     let roles =
         words.iter().try_fold(Role::empty(), |all, token| Some(all | role_of(terms, token)?));
     roles.is_some_and(|roles| !roles.is_empty() || words.is_empty())
@@ -59,12 +55,22 @@ impl Engine<'_> {
     }
 
     /// The candidate after `previous`, or after none the first.
+    #[inline(never)]
     pub(super) fn next_fit(&mut self, search: &Search, previous: ObjectId) -> ObjectId {
+        self.find_next(search, previous)
+    }
+
+    #[inline(always)]
+    fn find_next(&mut self, search: &Search, previous: ObjectId) -> ObjectId {
         if search.kind != SlotKind::Thing {
             return self.next_from_afar(search, previous);
         }
         let (world, top) = (self.world, search.top);
-        let is_named = |object| fits(world.object(object).terms, search.words);
+        let initials = search.words.iter().fold(0, |bits, token| bits | token.word.bit());
+        let is_named = |object| {
+            let object = world.object(object);
+            object.initials & initials == initials && fits(object.terms, search.words)
+        };
         let mut object = previous;
         loop {
             object = match object {
@@ -106,13 +112,28 @@ impl Engine<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn pick(&mut self, search: &Search) -> Option<Pick> {
-        let first = self.next_fit(search, ObjectId::NONE);
-        let mut best = Pick { object: first, rank: 0, rivals: false, twins: false };
-        let mut object = first.is_some().then(|| self.next_fit(search, first))?;
-        if object.is_some() {
-            best.rank = self.rank(search, first);
+        let mut found = [ObjectId::NONE; 2];
+        let mut previous = ObjectId::NONE;
+        for place in &mut found {
+            previous = self.find_next(search, previous);
+            *place = previous;
+            if !previous.is_some() {
+                break;
+            }
         }
+        match found {
+            [ObjectId::NONE, _] => None,
+            [object, ObjectId::NONE] => Some(Pick { object, rank: 0, rivals: false, twins: false }),
+            [first, second] => Some(self.pick_among(search, first, second)),
+        }
+    }
+
+    #[inline(never)]
+    fn pick_among(&mut self, search: &Search, first: ObjectId, mut object: ObjectId) -> Pick {
+        let mut best =
+            Pick { object: first, rank: self.rank(search, first), rivals: false, twins: false };
         while object.is_some() {
             let (rank, twin) =
                 (self.rank(search, object), self.world.are_twins(object, best.object));
@@ -131,7 +152,7 @@ impl Engine<'_> {
             }
             object = self.next_fit(search, object);
         }
-        Some(best)
+        best
     }
 
     pub(super) fn rank(&mut self, search: &Search, object: ObjectId) -> u8 {

@@ -74,26 +74,22 @@ impl Engine<'_> {
             }
         };
         // One slip cannot spoil both ends of a word.
-        let (first, last) = (typed.first(), typed.last());
+        let (first, last) = (typed.first().copied(), typed.last().copied());
         if index == 0 {
-            // Verbs are numbered by length, and a letter beyond ASCII may take three bytes.
+            // A letter beyond ASCII may take three bytes.
             let slack = if typed.is_ascii() { 1 } else { 3 };
-            let verbs =
-                vocabulary.starts.get(..world.patterns.by_word.len())?.windows(2).enumerate();
-            for (verb, ends) in verbs.rev() {
-                let (start, end) = (ends[0] as usize, ends[1] as usize);
-                if end - start + slack < typed.len() {
-                    break;
-                }
-                if vocabulary.letters.get(start) == first || vocabulary.letters.get(end - 1) == last
-                {
-                    weigh(WordId(verb as u16), vocabulary.letters.get(start..end)?);
+            for length in (typed.len().saturating_sub(slack).max(SHORTEST))..=typed.len() + slack {
+                let (first_verb, verbs) = vocabulary.verbs_of_length(length);
+                for (verb, spelling) in (first_verb.0..).zip(verbs.chunks_exact(length)) {
+                    if spelling.first().copied() == first || spelling.last().copied() == last {
+                        weigh(WordId(verb), spelling);
+                    }
                 }
             }
         }
         let mut consider = |word: WordId| {
             let spelling = vocabulary.spelling(word);
-            if spelling.first() == first || spelling.last() == last {
+            if spelling.first().copied() == first || spelling.last().copied() == last {
                 weigh(word, spelling);
             }
         };

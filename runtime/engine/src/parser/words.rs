@@ -90,9 +90,9 @@ impl Vocabulary {
         Some(folded)
     }
 
-    /// Reads the token at `from` or after it, whatever its form, and moves `at` past it.
+    /// Reads the token at `from` or after it, whatever its form, and gives where the next starts.
     #[inline(never)]
-    fn odd_token(&self, text: &[u8], from: usize, at: &mut usize) -> Option<Token> {
+    fn odd_token(&self, text: &[u8], from: usize) -> Option<(Token, usize)> {
         let Range { start, mut end } = lexeme(text, from)?;
         loop {
             let typed = text.get(start..end)?;
@@ -105,12 +105,12 @@ impl Vocabulary {
                 continue;
             }
             let sense = if word == WordId::UNKNOWN { numeric_sense(typed) } else { sense };
-            *at = end
+            let next = end
                 + usize::from(matches!(
                     (sense, text.get(end)),
                     (Sense::Abbreviation, Some(b'.')) | (_, Some(b'-'))
                 ));
-            return Some(Token { word, sense, span: Span::new(start, end) });
+            return Some((Token { word, sense, span: Span::new(start, end) }, next));
         }
     }
 }
@@ -178,22 +178,22 @@ impl Words {
         self.has_joint = false;
         let mut at = from;
         while at < text.len() {
-            // Nearly every word is known, in small letters, and followed by one space.
+            // Nearly every word is in small letters, and followed by one space.
             let (start, mut hash) = (at, vocabulary.map.key);
             while let Some(&letter @ b'a'..=b'z') = text.get(at) {
                 (at, hash) = (at + 1, Vocabulary::mix(hash, letter));
             }
-            let mut found = (WordId::UNKNOWN, Sense::Plain);
-            if let (Some(typed @ [_, ..]), None | Some(b' ')) = (text.get(start..at), text.get(at))
+            let token = if let (Some(typed @ [_, ..]), None | Some(b' ')) =
+                (text.get(start..at), text.get(at))
             {
-                found = vocabulary.look_up_hashed(typed, Vocabulary::finish_hash(hash));
-            }
-            let mut token = Token { word: found.0, sense: found.1, span: Span::new(start, at) };
-            at += 1;
-            if token.word == WordId::UNKNOWN {
-                let Some(odd) = vocabulary.odd_token(text, start, &mut at) else { break };
-                token = odd;
-            }
+                let (word, sense) = vocabulary.look_up_hashed(typed, Vocabulary::finish_hash(hash));
+                at += 1;
+                Token { word, sense, span: Span::new(start, at - 1) }
+            } else {
+                let Some((token, next)) = vocabulary.odd_token(text, start) else { break };
+                at = next;
+                token
+            };
             match token.sense {
                 Sense::Filler => continue,
                 Sense::Then => {

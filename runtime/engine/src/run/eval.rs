@@ -274,10 +274,7 @@ impl Engine<'_> {
                 Op::PrintA => self.print_some(object, self.state.amount(object)),
                 Op::TextOf => value = world.object(object).text.0 as i32,
                 Op::InsideOf => value = world.detail(object).inside.0 as i32,
-                Op::PrintList => {
-                    let listing = self.listing(object, operand!(byte) != 0);
-                    self.print_list(listing);
-                }
+                Op::PrintList => self.print_list(object, operand!(byte) != 0),
                 Op::Listed => {
                     let listing = self.listing(object, operand!(byte) != 0);
                     value = self.number_listed(listing);

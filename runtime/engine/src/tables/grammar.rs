@@ -16,6 +16,8 @@ pub struct Vocabulary {
     pub letters: &'static [u8],
     /// Where each word starts in `letters`, and where the last one ends.
     pub starts: &'static [u32],
+    /// For each length, the first verb that is at least that long; then the word after the last.
+    pub verbs_by_length: &'static [WordId],
     /// The world's letters beyond ASCII, as (upper, lower).
     pub cases: &'static [(char, char)],
     /// Who answers to each word, sorted. It covers only what can be named from afar.
@@ -80,7 +82,7 @@ impl Vocabulary {
         self.look_up_hashed(letters, Self::hash(letters, self.map.key))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn look_up_hashed(&self, letters: &[u8], hash: u64) -> (WordId, Sense) {
         let phf::Map { key, pilots, remap, entries } = self.map;
         let entry = entries.get(get_index(key, hash, pilots, remap, entries.len()) as usize);
@@ -93,6 +95,15 @@ impl Vocabulary {
             Some(&[start, end]) => self.letters.get(start as usize..end as usize).unwrap_or(&[]),
             _ => &[],
         }
+    }
+
+    /// The first verb of this length, and the spellings of all of them.
+    pub(crate) fn verbs_of_length(&self, length: usize) -> (WordId, &'static [u8]) {
+        let Some(&[first, end]) = self.verbs_by_length.get(length..length + 2) else {
+            return Default::default();
+        };
+        let start = |word: WordId| self.starts.get(word.index()).map_or(0, |&start| start as usize);
+        (first, self.letters.get(start(first)..start(end)).unwrap_or(&[]))
     }
 
     /// The next object that answers to `word` from afar.

@@ -60,6 +60,11 @@ impl ObjectId {
 impl WordId {
     /// A word that the world does not know. Patterns that start with a slot are filed under it.
     pub const UNKNOWN: Self = Self(0);
+
+    #[inline]
+    pub const fn bit(self) -> u16 {
+        1 << (self.0 % 16)
+    }
 }
 
 impl ActionId {

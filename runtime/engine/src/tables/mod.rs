@@ -34,6 +34,10 @@ pub struct World {
     /// Tells this game's saves from another's. It is safe as a file name.
     pub id: &'static str,
     pub objects: &'static [Object],
+    /// The length of "the" and its space, at the start of a name.
+    pub article_length: u8,
+    /// Where the one-line scenery starts, after all other objects.
+    pub first_nameless: ObjectId,
     pub details: &'static [Detail],
     pub rooms: &'static [Room],
     /// The starting count of every heap.
@@ -117,6 +121,14 @@ impl World {
     #[inline]
     pub(crate) fn message(&self, message: Message) -> Code {
         self.messages.get(message as usize).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn name(&self, id: ObjectId) -> &'static [u8] {
+        let (object, the) = (self.object(id), usize::from(self.article_length));
+        self.literal(object.name)
+            .get(if object.traits.contains(Traits::PROPER) { 0 } else { the }..)
+            .unwrap_or(&[])
     }
 
     /// The variable behind an object's property, if it has that property.

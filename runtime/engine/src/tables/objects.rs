@@ -66,6 +66,7 @@ bitflags::bitflags! {
 /// A room or a thing.
 #[derive(Clone, Copy, Debug)]
 pub struct Object {
+    /// With "the" before it, unless it is proper.
     pub name: Code,
     pub text: Code,
     pub terms: &'static [Term],
@@ -76,6 +77,8 @@ pub struct Object {
     pub start: ObjectId,
     /// An index into [`World::details`](super::World::details).
     pub detail: u16,
+    /// The [`WordId::bit`] of each of its terms, so that most words are ruled out at a glance.
+    pub initials: u16,
 }
 
 /// The facts that most objects have in common, stored once for all of them.
@@ -166,6 +169,7 @@ impl Object {
         flags: Flags::empty(),
         start: ObjectId::NONE,
         detail: 0,
+        initials: 0,
     };
 }
 

@@ -3,7 +3,8 @@
 use super::Hold;
 use crate::engine::Engine;
 use crate::state::Barrier;
-use crate::tables::{Flags, Light, Message, ObjectId, Traits};
+use crate::state::layout::LAST;
+use crate::tables::{Extras, Flags, Light, Message, ObjectId, Traits};
 
 /// Which of a holder's things a list is about.
 #[derive(Clone, Copy)]
@@ -14,9 +15,12 @@ pub(crate) struct Listing {
     /// The player, or whatever in this holder has the player in it.
     viewer: ObjectId,
     lit: bool,
+    /// Neither darkness nor a sentence of its own keeps anything out.
+    is_plain: bool,
 }
 
 impl Engine<'_> {
+    #[inline]
     pub fn listing(&mut self, holder: ObjectId, worn: bool) -> Listing {
         let mut viewer = ObjectId::PLAYER;
         while viewer.is_some() && self.state.place(viewer) != holder {
@@ -26,15 +30,49 @@ impl Engine<'_> {
         let lit = self.view().lit
             || holder == ObjectId::PLAYER
             || self.state.has(ObjectId::PLAYER, holder);
-        Listing { holder, worn: if worn { Flags::WORN } else { Flags::empty() }, viewer, lit }
+        let is_plain = lit && !self.world.parts.extras.contains(Extras::APPEARANCES);
+        Listing {
+            holder,
+            worn: if worn { Flags::WORN } else { Flags::empty() },
+            viewer,
+            lit,
+            is_plain,
+        }
     }
 
     #[inline]
     pub fn is_in_list(&self, listing: Listing, object: ObjectId) -> bool {
         self.state.flags(object) & (Flags::WORN | Flags::SCENERY | Flags::PART) == listing.worn
             && object != listing.viewer
-            && (listing.lit || self.state.shine(object) > Light::None)
+            && (listing.is_plain || self.is_in_unusual_list(listing, object))
+    }
+
+    #[inline(never)]
+    fn is_in_unusual_list(&self, listing: Listing, object: ObjectId) -> bool {
+        (listing.lit || self.state.shine(object) > Light::None)
             && !(self.appears(object) && self.world.is(listing.holder, Traits::ROOM))
+    }
+
+    /// The next thing in the list, from `object` on.
+    #[inline(always)]
+    fn listed_from(&self, listing: Listing, mut object: ObjectId) -> ObjectId {
+        while object.is_some() && object < self.world.first_nameless {
+            if self.is_in_list(listing, object) {
+                return object;
+            }
+            object = self.state.next_sibling(object);
+        }
+        ObjectId::NONE
+    }
+
+    #[inline(never)]
+    fn listed_after(&self, listing: Listing, previous: ObjectId) -> ObjectId {
+        let next = if previous.is_some() {
+            self.state.next_sibling(previous)
+        } else {
+            self.state.first_inside(listing.holder)
+        };
+        self.listed_from(listing, next)
     }
 
     #[inline]
@@ -46,39 +84,39 @@ impl Engine<'_> {
 
     /// 0 if the list is empty, 1 if it takes a singular verb, or else 2.
     pub fn number_listed(&self, listing: Listing) -> i32 {
-        let contents = self.state.contents(listing.holder);
-        let mut listed = contents.filter(|&object| self.is_in_list(listing, object));
-        let Some(first) = listed.next() else { return 0 };
+        let first = self.listed_after(listing, ObjectId::NONE);
+        if !first.is_some() {
+            return 0;
+        }
         let plural = self.world.is(first, Traits::PLURAL) || self.state.amount(first) > 1;
-        if plural || listed.next().is_some() { 2 } else { 1 }
+        if plural || self.listed_after(listing, first).is_some() { 2 } else { 1 }
     }
 
-    pub fn print_list(&mut self, listing: Listing) {
-        let mut left = 0_usize;
-        self.each_listed(listing, |engine, object| left += usize::from(engine.state.tally(object)));
-        self.each_listed(listing, |engine, object| {
-            let count = engine.state.take_tally(object);
-            if count > 0 {
-                left = left.saturating_sub(1);
-                engine.print_some(object, count);
-                engine.print_joint(left);
-            }
-        });
-    }
-
-    #[inline]
-    fn each_listed(&mut self, listing: Listing, mut visit: impl FnMut(&mut Self, ObjectId)) {
-        let mut object = self.state.first_inside(listing.holder);
+    #[inline(never)]
+    pub fn print_list(&mut self, holder: ObjectId, worn: bool) {
+        let listing = self.listing(holder, worn);
+        let first = self.listed_after(listing, ObjectId::NONE);
+        let (mut object, mut left) = (first, 0_usize);
         while object.is_some() {
-            if self.is_in_list(listing, object) {
-                visit(self, object);
+            left += usize::from(self.state.tally(object));
+            object = self.listed_from(listing, self.state.next_sibling(object));
+        }
+        object = first;
+        while left > 0 && object.is_some() {
+            let count = self.state.take_tally(object);
+            if count > 0 {
+                left -= 1;
+                self.print_some(object, count);
+                self.print_joint(left);
             }
-            object = self.state.next_sibling(object);
+            // Later twins were counted with the first, which cleared their tally.
+            object = if left > 0 { self.listed_after(listing, object) } else { ObjectId::NONE };
         }
     }
 
     /// Tells what is in `top`, and in each holder in sight within it. Other people's belongings
     /// are told only when they are `top`.
+    #[inline(never)]
     pub fn tell_contents(&mut self, top: ObjectId) -> bool {
         let in_room = self.world.is(top, Traits::ROOM);
         if let Some(tell_appearances) = self.world.parts.appearances.filter(|_| in_room) {
@@ -86,18 +124,19 @@ impl Engine<'_> {
         }
         let message = if in_room { Message::ContentsHere } else { Message::ContentsOf };
         let mut told = self.tell_holder(top, message);
-        let mut object = self.state.walk(top, top, Barrier::SIGHT);
-        while object.is_some() {
-            if self.world.is(object, Traits::PERSON) {
-                object = self.state.walk_past(top, object, Barrier::SIGHT);
-                continue;
+        let (mut object, mut descends) = (top, true);
+        loop {
+            object = self.state.walk_until(top, object, Barrier::SIGHT, descends, |object| {
+                self.state.link(object, LAST).is_some()
+            });
+            if !object.is_some() {
+                return told;
             }
-            if self.state.first_inside(object).is_some() && self.sees_into(object) {
+            descends = !self.world.is(object, Traits::PERSON);
+            if descends && self.sees_into(object) {
                 told |= self.tell_holder(object, Message::ContentsOf);
             }
-            object = self.state.walk(top, object, Barrier::SIGHT);
         }
-        told
     }
 
     fn sees_into(&mut self, holder: ObjectId) -> bool {

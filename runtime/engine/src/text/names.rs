@@ -19,16 +19,24 @@ impl Engine<'_> {
     }
 
     pub fn print_name(&mut self, object: ObjectId) {
-        let many = self.state.amount(object) > 1;
-        let world = self.world;
-        self.print_literal(if many {
-            world.detail(object).plural
+        if self.state.amount(object) > 1 {
+            self.print_literal(self.world.detail(object).plural);
         } else {
-            world.object(object).name
-        });
+            self.print(self.world.name(object));
+        }
     }
 
+    #[inline]
     pub fn print_the(&mut self, object: ObjectId) {
+        if object == ObjectId::PLAYER || self.world.is(object, Traits::PILE) {
+            self.print_the_unusual(object);
+        } else {
+            self.print_literal(self.world.object(object).name);
+        }
+    }
+
+    #[cold]
+    fn print_the_unusual(&mut self, object: ObjectId) {
         // With a capital it is the subject: "You", not "Yourself".
         if object == ObjectId::PLAYER && !self.printer.hold.contains(Hold::CAPITAL) {
             return self.say(Message::Yourself, 0, 0);
@@ -44,7 +52,7 @@ impl Engine<'_> {
         let detail = self.world.detail(object);
         if count <= 1 {
             self.print_literal(detail.article);
-            self.print_literal(self.world.object(object).name);
+            self.print(self.world.name(object));
         } else if count == ENDLESS {
             self.say(Message::Endless, object.value(), 0);
         } else {
