@@ -19,10 +19,20 @@ pub struct Match<T> {
     /// What came before a comma.
     pub actor: Option<String>,
     pub slots: [Option<T>; SLOTS],
-    /// Lower is better: pieces left out, the library's rather than the author's, no door named,
-    /// a value taken for a room when it could be a thing.
-    demerit: (usize, bool, bool, bool),
+    demerit: Demerit,
     wording: Text,
+}
+
+/// What counts against a match, the gravest first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Demerit {
+    omitted: usize,
+    is_stock: bool,
+    names_no_door: bool,
+    /// A value that could be a thing is taken for a room.
+    fills_room: bool,
+    /// "Go to cave" is `go`, which `travel` also does at each step.
+    is_extra: bool,
 }
 
 /// Splits `guard, take the lamp` into its actor and the rest.
@@ -53,7 +63,12 @@ impl<'a> Checker<'a> {
         for Wording { pattern, text } in
             wordings.into_iter().filter(|_| (1..=MOST_WORDS).contains(&words.len()))
         {
-            let demerit = (0, self.is_library(text.span), true, false);
+            let demerit = Demerit {
+                is_stock: self.is_library(text.span),
+                names_no_door: true,
+                is_extra: self.verbs.list[pattern.action.index()].keys.group.is_some(),
+                ..Demerit::default()
+            };
             let start = Match {
                 action: pattern.action,
                 actor: actor.map(str::to_owned),
@@ -64,7 +79,7 @@ impl<'a> Checker<'a> {
             let is_bare = matches!(pattern.pieces[0], Piece::Slot(_));
             let mut fits = vec![];
             self.lay(&pattern.pieces, &words, start, accept, &mut fits);
-            found.extend(fits.into_iter().filter(|fit| !is_bare || fit.demerit.0 == 0));
+            found.extend(fits.into_iter().filter(|fit| !is_bare || fit.demerit.omitted == 0));
         }
         let best = found.iter().map(|fit| fit.demerit).min();
         let mut actions = std::collections::HashSet::new();
@@ -90,7 +105,7 @@ impl<'a> Checker<'a> {
             }
             // A word can be left out only with a slot after it: "give coin", but not "put coin [down]".
             ([Piece::Word(_), rest @ ..], []) => {
-                fit.demerit.0 += 1;
+                fit.demerit.omitted += 1;
                 if !rest.is_empty() {
                     self.lay(rest, words, fit, accept, found);
                 }
@@ -103,12 +118,12 @@ impl<'a> Checker<'a> {
                     if let Some(value) = accept(self, need, &words[..taken].join(" ")) {
                         let mut fit = fit.clone();
                         fit.slots[*slot] = Some(value);
-                        fit.demerit.2 &= need != Need::Door;
-                        fit.demerit.3 |= need.kind() == SlotKind::Room;
+                        fit.demerit.names_no_door &= need != Need::Door;
+                        fit.demerit.fills_room |= need.kind() == SlotKind::Room;
                         self.lay(rest, &words[taken..], fit, accept, found);
                     }
                 }
-                fit.demerit.0 += 1;
+                fit.demerit.omitted += 1;
                 self.lay(rest, words, fit, accept, found);
             }
         }

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use talekiln_engine::tables::Message;
 
 use super::Checker;
+use super::names::Name;
 use super::script::{Context, SlotName};
 use crate::ir::{Expr, Script, Type};
 use crate::model::Text;
@@ -31,10 +32,12 @@ impl Checker<'_> {
         let mut texts: IndexMap<_, _> =
             library.iter().map(|(name, text)| (name.as_str(), text)).collect();
         for (name, text) in author {
-            let is_text = |define: &&_| self.is_text_define(**define);
+            let of_rule_set =
+                if let Some(Name::Define(define)) = self.name(name) { Some(define) } else { None };
+            let define = self.library_names.get(name.as_str()).copied().or(of_rule_set);
             if let Some(stock) = texts.get_mut(name.as_str()) {
                 *stock = text;
-            } else if let Some(define) = self.library_names.get(name.as_str()).filter(is_text) {
+            } else if let Some(define) = define.filter(|&define| self.is_text_define(define)) {
                 self.defines[define.0].keys.text = Some(text.clone());
             } else {
                 let shared =

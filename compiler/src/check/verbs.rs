@@ -183,7 +183,11 @@ impl Checker<'_> {
     /// With patterns and an effect, the author's verb replaces the stock one, and keeps only those
     /// of its wordings that have the same slots. Otherwise it changes just the keys that it has.
     fn merge(&mut self, mut verb: Verb, stock: Verb) -> Verb {
-        if !verb.patterns.is_empty() && (verb.say.is_some() || verb.body.is_some()) {
+        let has_effect = verb.body.is_some() || (verb.say.is_some() && verb.messages.is_empty());
+        if !verb.patterns.is_empty() && has_effect {
+            if let (Some(say), None, Some(_)) = (&verb.say, &verb.body, &stock.body) {
+                self.diagnostics.warning(say.span, "this verb replaces a stock one, and so loses its effect").help("to keep the effect, leave out `say`, or move the patterns to a verb with `means`");
+            }
             let mut slots = |patterns: &[Text]| {
                 self.slots_of(patterns)
                     .into_iter()

@@ -75,6 +75,12 @@ impl<'a> Game<'a> {
         });
     }
 
+    /// Writes a save to the host's storage, and says whether it could.
+    pub fn save(&mut self, name: &[u8], host: &mut dyn Host) -> bool {
+        !self.world.keys.objects.is_empty()
+            && self.with_engine(host, &[], |engine| engine.save(name)) == Verdict::Done
+    }
+
     /// Saves a story that would otherwise be lost, and tells the player how to get it back.
     pub fn save_on_leaving(&mut self, host: &mut dyn Host) {
         self.with_engine(host, &[], |engine| {

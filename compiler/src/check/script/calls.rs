@@ -114,7 +114,17 @@ impl Code<'_, '_> {
             [Expr::op(Op::End, [Expr::Const(ending as i32)]), Expr::op(Op::Paragraph, [])]
         };
         let steps = match (name, given) {
-            ("print", [text]) => vec![self.printed(text)],
+            ("print", [text]) => {
+                // Unlike a whole line, a piece of one keeps the spaces at its ends.
+                let written = syntax::string(text).map(syn::LitStr::value).unwrap_or_default();
+                let space =
+                    |is_there: bool| if is_there { Expr::op(Op::Space, []) } else { Expr::Nothing };
+                vec![
+                    space(written.starts_with(' ')),
+                    self.printed(text),
+                    space(written.ends_with(' ')),
+                ]
+            }
             ("say", [text]) => vec![self.printed(text).line()],
             ("refuse" | "win" | "lose", [] | [_]) => {
                 let text = given.first().map(|text| self.printed(text).line());

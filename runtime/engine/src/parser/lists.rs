@@ -144,7 +144,8 @@ impl Engine<'_> {
                 Item::Noun(Noun { pick, wanted, .. }) => {
                     !name.is_empty()
                         && (wanted > 1 || engine.world.are_twins(object, pick.object))
-                        && engine.world.original(object) != engine.world.original(pick.object)
+                        && (engine.world.original(object) != engine.world.original(pick.object)
+                            || engine.state.place(object) == engine.state.place(pick.object))
                         && engine.rank(&search, object) | WHOLE_NAME == pick.rank | WHOLE_NAME
                 }
             };

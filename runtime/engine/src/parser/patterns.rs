@@ -14,6 +14,7 @@ struct Attempt<'a> {
     command: &'a mut Command,
     actor: ObjectId,
     action: ActionId,
+    has_verb: bool,
     lenient: bool,
     /// The most telling failure so far, and how telling it is.
     failure: Option<Failure>,
@@ -68,21 +69,22 @@ impl Engine<'_> {
         command: &mut Command,
         explain: bool,
     ) -> Result<(), Fault> {
+        let verb = words.tokens.first().map(|token| token.word).unwrap_or_default();
+        let (has_verb, action) = (self.world.patterns.is_verb(verb), ActionId::EVENT);
         let mut attempt = Attempt {
             words,
             command,
             actor,
-            action: ActionId::EVENT,
+            action,
+            has_verb,
             lenient: false,
             failure: None,
             score: [0; 4],
         };
-        let verb = words.tokens.first().map(|token| token.word).unwrap_or_default();
-        let is_verb = self.world.patterns.is_verb(verb);
-        if (is_verb && self.try_patterns(&mut attempt, verb)) && attempt.failure.is_none() {
+        if has_verb && self.try_patterns(&mut attempt, verb) && attempt.failure.is_none() {
             return Ok(());
         }
-        self.parse_further(attempt, is_verb.then_some(verb), explain)
+        self.parse_further(attempt, has_verb.then_some(verb), explain)
     }
 
     #[cold]
@@ -237,8 +239,10 @@ impl Attempt<'_> {
         };
         let score = [shape.matched, filled, telling, !shape.omitted];
         let is_question = matches!(fault, Fault::Which { .. }) && !self.lenient;
-        // A pattern with no verb explains nothing, unless one of its words was typed.
-        if is_question || (score > self.score && (shape.matched > 0 || !shape.bare)) {
+        // A pattern with no verb explains nothing, unless one of its words was typed and no verb was.
+        if is_question
+            || (score > self.score && (!shape.bare || (shape.matched > 0 && !self.has_verb)))
+        {
             (self.failure, self.score) = (Some(Failure { fault, command: *self.command }), score);
         }
         is_question

@@ -1,0 +1,7 @@
+//! What the tests and benchmarks share: a game in memory, and the formats that drive one.
+
+pub mod cases;
+pub mod programs;
+mod session;
+
+pub use session::{Memory, Session, compile};

@@ -1,0 +1,83 @@
+//! Each faulty world in `tests/cases/faults.txt` has a snapshot of its report.
+
+use talekiln_compiler::{load, load_text};
+
+/// Goes after each world that has no `[game]` of its own.
+const FRAME: &str = r#"
+[game]
+title = "Faults"
+start = "hall"
+[room.hall]
+name = "Hall"
+[thing.lamp]
+name = "lamp"
+in = "hall"
+is = ["switchable"]
+"#;
+
+fn report(world: &str) -> String {
+    let (Ok(talekiln_compiler::Compiled { warnings: report, .. }) | Err(report)) =
+        load_text("world.toml", world);
+    assert!(!report.is_empty(), "nothing is wrong with\n{world}");
+    report.to_string()
+}
+
+#[test]
+fn every_fault_is_reported() {
+    for case in include_str!("../cases/faults.txt").split("== ").skip(1) {
+        let (name, world) = case.split_once('\n').expect("a name, then a world");
+        let frame = if world.contains("[game]") || name == "no_game" { "" } else { FRAME };
+        insta::assert_snapshot!(name, report(&format!("{world}{frame}")), "");
+    }
+}
+
+#[test]
+fn every_limit_is_stated() {
+    let rule = |body: String| format!("{FRAME}[[rule]]\nstart = true\ndo = '''{body}'''");
+    let repeated = |count, line: &dyn Fn(usize) -> String| {
+        FRAME.to_owned() + &(0..count).map(line).collect::<String>()
+    };
+    let worlds = [
+        rule("!".repeat(20_000) + "true"),
+        rule("(".repeat(20_000) + &")".repeat(20_000)),
+        rule("let a = turns; a += 1;".repeat(20)),
+        rule(format!("if lamp.on {{ say(\"{}\"); }} say(\"{{turns}}\");", "word ".repeat(14_000))),
+        rule(format!("say(\"{}\");", "{first}".repeat(60))),
+        repeated(14, &|n| {
+            format!(
+                "[define.d{n}]\nvalue = '{}'\n",
+                if n == 13 { "1".to_owned() } else { format!("d{}", n + 1) }
+            )
+        }),
+        repeated(65_000, &|n| format!("[thing.t{n}]\nname = 't'\n")),
+        format!("{FRAME}x = {}", "[".repeat(20_000)),
+    ];
+    let headlines = worlds.map(|world| report(&world).lines().next().unwrap_or("").to_owned());
+    insta::assert_snapshot!(headlines.join("\n"));
+}
+
+#[test]
+fn a_fault_in_an_included_file_names_that_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, text: &[u8]| std::fs::write(folder.path().join(name), text).unwrap();
+    let with_includes = |names: &str| {
+        write(
+            "world.toml",
+            FRAME.replace("[game]", &format!("[game]\ninclude = {names}")).as_bytes(),
+        );
+        load(folder.path())
+            .err()
+            .unwrap()
+            .to_string()
+            .replace(&format!("{}/", folder.path().display()), "")
+    };
+    write("attic.toml", b"\xEF\xBB\xBF[thing.lamp]\r\nname = 'lamp'\r\nin = 'atic'\r\n[game]\r\n");
+    write("latin.toml", b"# fine\n# caf\xE9\n");
+    insta::assert_snapshot!(
+        [
+            with_includes("['attic.toml', 'attic.toml']"),
+            with_includes("['latin.toml', 'gone.toml']")
+        ]
+        .join("\n\n")
+    );
+}

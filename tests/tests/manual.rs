@@ -1,0 +1,64 @@
+//! The examples in the README and `docs/`. `UPDATE=1` rewrites their transcripts.
+//!
+//! Each `toml` block is a world, and must compile. One with no `[game]` is added to the page's
+//! last block that has one and is marked `frame`. A `transcript` block is played in the world
+//! before it. A `rust` block must be part of some file that is built.
+
+use talekiln_tests::programs::root;
+use talekiln_tests::{Session, compile};
+
+const RUST_FILES: [&str; 3] =
+    ["games/little-cave/src/main.rs", "tests/tests/building.rs", "tests/tests/hosting.rs"];
+
+#[test]
+fn examples_hold() {
+    let squeeze = |code: &str| code.split_whitespace().collect::<String>();
+    let rust = RUST_FILES.map(|file| squeeze(&std::fs::read_to_string(root().join(file)).unwrap()));
+    let pages = root().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut transcripts = 0;
+    for path in pages.chain([root().join("README.md")]) {
+        let page = std::fs::read_to_string(&path).unwrap();
+        let (mut frame, mut world) = (String::new(), None);
+        let mut parts: Vec<String> = page.split("```").map(str::to_owned).collect();
+        for block in parts.iter_mut().skip(1).step_by(2) {
+            match block.split_once('\n').unwrap() {
+                ("toml frame", text) => {
+                    world = Some(compile({
+                        frame = text.to_owned();
+                        text
+                    }))
+                }
+                ("toml", text) if text.contains("[game]") => world = Some(compile(text)),
+                ("toml", text) => world = Some(compile(&format!("{frame}{text}"))),
+                ("transcript", text) => {
+                    *block = format!("transcript{}", Session::new(world.unwrap()).replay(text));
+                    transcripts += 1;
+                }
+                ("rust", code) => assert!(
+                    rust.iter().any(|file| file.contains(&squeeze(code))),
+                    "{path:?}: {code}"
+                ),
+                _ => {}
+            }
+        }
+        if std::env::var_os("UPDATE").is_some() {
+            std::fs::write(&path, parts.join("```")).unwrap();
+        } else {
+            assert_eq!(parts.join("```"), page, "{path:?}");
+        }
+    }
+    assert!(transcripts > 20);
+}
+
+#[test]
+fn every_stock_verb_is_in_the_manual() {
+    let manual = std::fs::read_to_string(root().join("docs/verbs.md")).unwrap();
+    for file in root().join("compiler/library").read_dir().unwrap() {
+        let library = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        for verb in
+            library.lines().filter_map(|line| line.strip_prefix("[verb.")?.strip_suffix(']'))
+        {
+            assert!(manual.contains(&format!("| `{verb}` |")), "{verb}");
+        }
+    }
+}
