@@ -1,1 +1,136 @@
-fn main() {}
+//! Counts instructions a command with callgrind, as the difference between two lengths of a loop.
+//!
+//! `cargo bench -p talekiln-tests [FILTER]`. It needs valgrind.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::process::Command;
+
+use talekiln_tests::programs::{program, run};
+
+const SET_UP: &str = "get coin|give coin";
+/// Ends in the state that it starts from.
+const TOUR: &str = "look|examine guard|go east|get key|inventory|go south|open door|go south|unlock box|\
+    open box|examine box|close box|lock box|go north|close door|drop key|get coin|go west|\
+    look at silver coin|xyzzy";
+
+const CAVE: &str = include_str!("../../games/little-cave/world.toml");
+const NOUNS: [&str; 5] = ["silver coin", "guard", "tiny key", "door", "wooden box"];
+const VERBS: [&str; 8] = ["get", "drop", "examine", "open", "close", "lock", "unlock", "enter"];
+
+fn repeat(count: usize, table: impl Fn(usize) -> String) -> String {
+    (0..count).map(table).collect()
+}
+
+/// Things in rooms of their own, ten to a room, that answer to the cave's nouns and carry rules.
+fn elsewhere(things: usize, rules: usize) -> String {
+    let rooms = repeat(things / 10, |n| format!("[room.r{n}]\nname = 'Cave {n}'\n"));
+    let rules = repeat(rules, |n| {
+        format!("[[rule]]\nbefore = '{} t{}'\nrefuse = 'No {n}.'\n", VERBS[n % 8], n % things)
+    });
+    let things = repeat(things, |n| {
+        format!("[thing.t{n}]\nname = 'odd{n} {}'\nin = 'r{}'\n", NOUNS[n % 5], n / 10)
+    });
+    format!("{CAVE}{rooms}{things}{rules}")
+}
+
+fn idlers(count: usize) -> String {
+    let idlers = repeat(count, |n| {
+        format!(
+            "[timer.bell{n}]\nsay = 'Dong.'\n[thing.p{n}]\nname = 'p{n}'\nkind = 'walker'\nin = 'r0'\n"
+        )
+    });
+    elsewhere(500, 5000).replace("[game]", "[game]\nuse = ['walkers']") + &idlers
+}
+
+fn present(count: usize) -> String {
+    CAVE.to_owned()
+        + &repeat(count, |n| format!("[thing.t{n}]\nname = 'pebble{n}'\nin = 'field'\n"))
+}
+
+fn pile(count: usize) -> String {
+    format!("{CAVE}[thing.brick]\nname = 'brick'\nin = 'field'\ncount = {count}\n")
+}
+
+fn with_hats(world: &str) -> String {
+    world.to_owned()
+        + &repeat(2, |n| {
+            format!("[thing.hat{n}]\nname = '{} hat'\nin = 'field'\n", ["red", "blue"][n])
+        })
+}
+
+/// Instructions, and bytes of output, a command.
+fn measure(game: &[&Path], set_up: &str, commands: &str, folder: &Path) -> (usize, usize) {
+    let count = |rounds: usize| {
+        let mut input = String::new();
+        for command in
+            set_up.split('|').chain(std::iter::repeat_n(commands.split('|'), rounds).flatten())
+        {
+            writeln!(input, "{command}").unwrap();
+        }
+        let mut valgrind = Command::new("valgrind");
+        // Compiling the world varies from run to run, so only playing is counted.
+        valgrind.args([
+            "--tool=callgrind",
+            "--callgrind-out-file=/dev/null",
+            "--toggle-collect=*::play_with",
+        ]);
+        let output = run(valgrind.args(game).env("XDG_DATA_HOME", folder), input);
+        let log = String::from_utf8_lossy(&output.stderr);
+        let total = log
+            .split_once("Collected : ")
+            .and_then(|(_, rest)| rest.lines().next()?.parse::<usize>().ok());
+        (
+            total
+                .filter(|&total| total > 0 && output.status.success())
+                .unwrap_or_else(|| panic!("{log}")),
+            output.stdout.len(),
+        )
+    };
+    let (short, long, extra) = (count(2), count(12), 10 * commands.split('|').count());
+    ((long.0 - short.0) / extra, (long.1 - short.1) / extra)
+}
+
+fn main() {
+    let filter =
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let (talekiln, folder) = (program("talekiln"), tempfile::tempdir().unwrap());
+    let (large, file) = (elsewhere(10_000, 10_000), folder.path().join("world.toml"));
+    let report = |name: &str, world: Option<&str>, set_up: &str, commands: &str| {
+        if name.contains(&filter) {
+            let baked = program("little-cave");
+            world.inspect(|world| std::fs::write(&file, world).unwrap());
+            let game: &[&Path] =
+                if world.is_some() { &[&talekiln, Path::new("play"), &file] } else { &[&baked] };
+            let (instructions, bytes) = measure(game, set_up, commands, folder.path());
+            println!("{name:<52}{instructions:>11} instructions{bytes:>7} bytes");
+        }
+    };
+    report("tour, baked", None, SET_UP, TOUR);
+    report("tour, talekiln play", Some(CAVE), SET_UP, TOUR);
+    report("tour, 10,000 things and rules elsewhere", Some(&large), SET_UP, TOUR);
+    report("tour, 5,000 rules, 200 idle timers and people", Some(&idlers(200)), SET_UP, TOUR);
+    for count in [10, 100, 1000] {
+        report(
+            &format!("present: {count} things"),
+            Some(&present(count)),
+            "look",
+            "look|get coin|drop coin",
+        );
+    }
+    for count in [2, 10_000] {
+        report(&format!("pile of {count}"), Some(&pile(count)), "look", "get brick|drop brick");
+    }
+    for (size, world) in [("small", with_hats(CAVE)), ("large", with_hats(&large))] {
+        for (name, commands) in [
+            ("all", "get all|drop all"),
+            ("question", "x hat|red"),
+            ("typo", "exmaine gaurd"),
+            ("wait and undo", "wait|undo"),
+            ("save", "save"),
+            ("restore", "restore"),
+        ] {
+            report(&format!("{name}, {size} world"), Some(&world), "save", commands);
+        }
+    }
+}

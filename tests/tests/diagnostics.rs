@@ -24,10 +24,10 @@ fn report(world: &str) -> String {
 
 #[test]
 fn every_fault_is_reported() {
-    for case in include_str!("../cases/faults.txt").split("== ").skip(1) {
+    for case in include_str!("../cases/faults.txt").split("\n== ").skip(1) {
         let (name, world) = case.split_once('\n').expect("a name, then a world");
         let frame = if world.contains("[game]") || name == "no_game" { "" } else { FRAME };
-        insta::assert_snapshot!(name, report(&format!("{world}{frame}")), "");
+        insta::assert_snapshot!(name, report(&format!("{world}\n{frame}")), "");
     }
 }
 

@@ -184,7 +184,11 @@ impl<'a> Checker<'a> {
                 let id = word.rsplit(':').next().unwrap_or(word);
                 let span = place(self, id);
                 if self.name(id).is_some() || need.value_type() == Type::Number {
-                    let wanted = self.type_name(need.value_type());
+                    let wanted = match need.kind() {
+                        SlotKind::Room => "a room".to_owned(),
+                        SlotKind::Thing | SlotKind::Anywhere => "a thing or a kind".to_owned(),
+                        _ => self.type_name(need.value_type()),
+                    };
                     self.error(
                         span,
                         format!("`{id}` does not fit this slot, which takes {wanted}"),

@@ -76,7 +76,12 @@ impl Checker<'_> {
         let binding = self.binding(Need::Seen, word);
         if binding.is_none() {
             let id = word.with(word.rsplit(':').next().unwrap_or("").to_owned());
-            self.resolve(&id, "thing or kind", |_, _| None::<()>);
+            self.resolve(&id, "thing or kind", |checker, name| match name {
+                Name::Object(thing) => {
+                    (!checker.traits(thing).contains(Traits::ROOM)).then_some(())
+                }
+                _ => matches!(name, Name::Kind(_)).then_some(()),
+            });
         }
         binding
     }

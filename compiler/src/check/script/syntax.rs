@@ -96,7 +96,7 @@ fn advice(text: &str, part: &Range<usize>, message: &str) -> Option<&'static str
         text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
             .any(|word| wanted.contains(&word))
     };
-    if rest.starts_with(['\'', '“', '”', '‘']) {
+    if rest.starts_with(['\'', '“', '”', '‘']) || text.contains("('") {
         Some("a text in a rule goes in straight double quotes, with ''' around the whole rule")
     } else if ["and", "or"].contains(&word)
         || text[..text.floor_char_boundary(part.start)].trim_end().ends_with("not")
