@@ -81,8 +81,10 @@ impl Diagnostics {
 }
 
 fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
-    let (name, allowed) =
-        (name.to_lowercase().replace([' ', '-'], "_"), name.len().div_ceil(3).min(3));
+    let (name, allowed) = (
+        name.to_lowercase().replace([' ', '-'], "_"),
+        ((name.len() + 1) / 4).clamp(usize::from(name.len() > 2), 3),
+    );
     let distance = |other: &str| match name.len().abs_diff(other.len()) {
         gap if gap <= allowed => strsim::osa_distance(&name, other),
         _ if other.split('_').any(|part| part == name)

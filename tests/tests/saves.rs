@@ -118,3 +118,13 @@ fn names_are_not_paths_and_a_failed_write_keeps_the_old_save() {
             .ends_with("Restored.\n\nYard\nYou can see any number of bricks here.\n")
     );
 }
+
+#[test]
+fn a_player_is_not_left_in_what_can_no_longer_be_entered() {
+    let cart = |is| format!("{MANOR}[thing.cart]\nname = 'cart'\nin = 'hall'\nis = ['{is}']");
+    let mut old = Session::new(compile(&cart("vehicle")));
+    old.play("enter cart. e");
+    let mut new = restored(&cart("container"), &old.story());
+    assert!(new.reply.contains("\"player\""), "{}", new.reply);
+    assert_eq!(new.game().holder(talekiln::ObjectId::PLAYER), new.id("yard"));
+}

@@ -48,7 +48,7 @@ fn every_word_is_understood_and_agrees_with_a_plural() {
         let reply = start.clone().play(&command).to_owned();
         let misunderstood = [
             "I don't know",
-            "I followed",
+            "I don't understand",
             "I need",
             "I read",
             "I expected",

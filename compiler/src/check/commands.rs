@@ -193,6 +193,11 @@ impl<'a> Checker<'a> {
                         span,
                         format!("`{id}` does not fit this slot, which takes {wanted}"),
                     );
+                } else if self.world.objects.iter().any(|piece| {
+                    piece.id.is_empty() && piece.name.split(' ').any(|word| word == id)
+                }) {
+                    self.error(span, format!("`{id}` is one-line scenery, which has no id"))
+                        .help("make it a `[thing.ID]` with `is = [\"scenery\"]`");
                 } else {
                     let known =
                         self.names.keys().map(String::as_str).chain(super::names::DIRECTIONS);

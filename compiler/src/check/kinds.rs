@@ -58,7 +58,11 @@ impl Checker<'_> {
             for kind in named.iter() {
                 match index.get(kind.as_str()) {
                     Some(&kind) => _ = found.insert(kind),
-                    None => _ = self.diagnostics.unknown(kind.span, "kind", kind, index.keys()),
+                    None => {
+                        _ = self.diagnostics.unknown(kind.span, "kind", kind, index.keys()).or_help(
+                            "declare it as `[kind.ID]`, or add its rule set to the game's `use`",
+                        )
+                    }
                 }
             }
             let Some(&kind) = found.get_index(next) else { return found.into_iter().collect() };

@@ -1,6 +1,6 @@
 //! Rooms' descriptions, darkness and exits.
 
-use talekiln_engine::tables::{Direction, ObjectId, Traits};
+use talekiln_engine::tables::{Direction, ObjectId, Sense, Traits};
 
 use super::Checker;
 use super::names::DIRECTIONS;
@@ -54,7 +54,18 @@ impl Checker<'_> {
                 }
                 Some(exit)
             });
-            let exits = exits.collect();
+            let mut exits: Vec<_> = exits.collect();
+            // An exit that names only the far room must not be a way round a locked door.
+            for &door in &self.world.objects[room.index()].shared {
+                if self.traits(door).contains(Traits::DOOR)
+                    && exits.iter().all(|exit| exit.door != door)
+                {
+                    let passes_it = |exit: &&mut ir::Exit| {
+                        !exit.door.is_some() && exit.to != room && sides[&door].contains(&exit.to)
+                    };
+                    exits.iter_mut().filter(passes_it).for_each(|exit| exit.door = door);
+                }
+            }
             let object = &mut self.world.objects[room.index()];
             (object.text, object.dark, object.exits) = (text, dark, exits);
         }
@@ -62,7 +73,14 @@ impl Checker<'_> {
 
     pub(super) fn direction(&mut self, word: &Text) -> Option<Direction> {
         let found = DIRECTIONS.iter().position(|direction| *direction == word.value);
-        if found.is_none() {
+        if let (None, Some(Sense::Direction(meant))) =
+            (found, self.world.grammar.senses.get(word.as_str()).copied())
+        {
+            self.error(
+                word.span,
+                format!("write this direction as `{}`", DIRECTIONS[meant.index() - 1]),
+            );
+        } else if found.is_none() {
             self.diagnostics
                 .unknown(word.span, "direction", word, DIRECTIONS)
                 .or_help(format!("the directions are {}", DIRECTIONS.join(", ")));

@@ -54,6 +54,10 @@ impl Checker<'_> {
                 let found = self.match_command(text, &mut |checker, need, word| {
                     Some((need, checker.binding(need, word)?))
                 })?;
+                if let Some(means) = self.verbs.list[found.action.index()].keys.means.clone() {
+                    self.error(text.span, format!("`{text}` only stands for another command"))
+                        .also(means.span, "write the trigger for this");
+                }
                 self.build(found.action, &found.slots)
             }
         };

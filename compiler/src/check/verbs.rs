@@ -122,6 +122,15 @@ impl Checker<'_> {
         let silenced = self.switch_off(&mut verbs);
         let (mut aliases, mut seen) = (vec![], HashMap::new());
         for (id, verb) in author {
+            let has_effect =
+                [&verb.means, &verb.say, &verb.body, &verb.prepare].iter().any(|key| key.is_some());
+            if let Some(stock) =
+                worded_as(&verbs, &id).filter(|_| !has_effect || verb.patterns.is_empty())
+            {
+                self.diagnostics
+                    .warning(id.span, format!("`{id}` is a new verb here"))
+                    .help(format!("to change the stock one, write `[verb.{stock}]`"));
+            }
             if let Some(first) = seen.insert(id.value.clone(), id.span) {
                 self.error(id.span, format!("the verb `{id}` is defined twice"))
                     .also(first, "first defined here");
@@ -245,7 +254,12 @@ impl Checker<'_> {
                 .map(|word| self.typeable_words(&pattern.with(word.to_owned())))
                 .collect();
             let sense = |word: &String| self.world.grammar.senses.get(word).copied();
-            if choices.iter().any(|words| words.len() != 1 || sense(&words[0]) == Some(Sense::Then))
+            if piece.contains(['{', '<', '[']) {
+                self.error(pattern.span, format!("`{piece}` is not a slot"))
+                    .help("a slot is one capital letter, as in \"ring A\"");
+            } else if choices
+                .iter()
+                .any(|words| words.len() != 1 || sense(&words[0]) == Some(Sense::Then))
             {
                 self.error(pattern.span, format!("`{piece}` cannot be a word of a pattern"));
             } else if !choices.iter().any(|words| sense(&words[0]) == Some(Sense::Filler)) {
@@ -463,4 +477,14 @@ fn wordings(
         },
     );
     wordings.collect()
+}
+
+/// The verb that has `word` as a wording, though none has it as an id.
+fn worded_as<'v>(verbs: &'v IndexMap<Text, Verb>, word: &Text) -> Option<&'v Text> {
+    let is_it = |pattern: &Text| {
+        let (firsts, rest) = pattern.split_once(' ').unwrap_or((pattern, "A"));
+        firsts.split('/').any(|first| first == word.value) && rest.starts_with('A')
+    };
+    let mut stock = verbs.iter().take_while(|_| !verbs.contains_key(word));
+    stock.find(|(_, verb)| verb.patterns.iter().any(is_it)).map(|(id, _)| id)
 }

@@ -13,8 +13,8 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 use talekiln_engine::tables::{
     Action, ActionId, Code, Detail, Exit, Extras, Hook, Layout, Manner, Object, ObjectId, Parts,
-    Phase, Pile, Property, Room, Rule, RuleId, SaveKeys, SavedVar, Service, Slot, Slots, Traits,
-    VarId, VarKind, World,
+    Phase, Pile, Property, Role, Room, Rule, RuleId, SaveKeys, SavedVar, Service, Slot, Slots,
+    Traits, VarId, VarKind, World,
 };
 
 use crate::diagnostics::Diagnostics;
@@ -292,6 +292,8 @@ impl Lowerer<'_> {
             self.heaps.push(object.count);
         }
         let terms = self.words.terms(id, object);
+        let mut traits = object.traits;
+        traits.set(Traits::COUNTABLE, terms.iter().any(|term| term.1.contains(Role::PLURAL)));
         let the =
             if object.traits.contains(Traits::PROPER) { "" } else { self.world.definite_article() };
         Object {
@@ -300,7 +302,7 @@ impl Lowerer<'_> {
             initials: terms.iter().fold(0, |bits, term| bits | term.0.bit()),
             terms: terms.leak(),
             hooks: std::mem::take(&mut self.hooks[id.index()]).leak(),
-            traits: object.traits,
+            traits,
             flags: object.flags,
             start: object.start,
             detail: self.details.insert_full(detail).0 as u16,

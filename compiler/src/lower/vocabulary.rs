@@ -173,9 +173,10 @@ impl<'w> Words<'w> {
                 let mut role = if is_noun { Role::NOUN } else { Role::DESCRIBES };
                 let shorter =
                     word.split('-').filter(|part| part != word).chain(word.strip_suffix("'s"));
-                shorter.for_each(|part| {
-                    *roles.entry(part.to_owned()).or_insert(Role::empty()) |= role
-                });
+                let unmarked = word.contains('\'').then(|| word.replace('\'', ""));
+                for part in shorter.map(str::to_owned).chain(unmarked) {
+                    *roles.entry(part).or_insert(Role::empty()) |= role;
+                }
                 role.set(Role::IN_NAME, index == 0);
                 *roles.entry(word.clone()).or_insert(Role::empty()) |= role;
             }

@@ -15,6 +15,8 @@ pub(crate) struct Engine<'a> {
     pub act: Act,
     /// How many pieces of code are running inside one another.
     pub depth: u8,
+    /// How many times loops have gone round.
+    pub laps: u32,
     pub flow: Flow,
 }
 
@@ -141,6 +143,7 @@ impl<'a> Engine<'a> {
             printer: Printer::default(),
             act: Act::event(ObjectId::PLAYER),
             depth: 0,
+            laps: 0,
             flow: Flow::Go,
         }
     }
@@ -148,9 +151,11 @@ impl<'a> Engine<'a> {
     /// Works on another line, as if it had been typed.
     pub fn with_text<T>(&mut self, text: &[u8], work: impl FnOnce(&mut Engine) -> T) -> T {
         let mut inner = Engine::new(self.state.lend(), self.host, text);
-        (inner.printer, inner.act, inner.depth) = (self.printer, self.act, self.depth);
+        (inner.printer, inner.act, inner.depth, inner.laps) =
+            (self.printer, self.act, self.depth, self.laps);
         let result = work(&mut inner);
-        (self.printer, self.depth, self.flow) = (inner.printer, inner.depth, inner.flow);
+        (self.printer, self.depth, self.laps, self.flow) =
+            (inner.printer, inner.depth, inner.laps, inner.flow);
         result
     }
 }

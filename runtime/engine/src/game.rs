@@ -96,6 +96,16 @@ impl<'a> Game<'a> {
         });
     }
 
+    /// Tells the player if [`Self::save_on_leaving`] has kept a story for them.
+    pub fn mention_unfinished(&mut self, host: &mut dyn Host) {
+        let name = self.world.literal(self.world.message(Message::LeavingSave));
+        if !self.world.keys.objects.is_empty()
+            && host.saves().is_some_and(|saves| saves.open(name).is_ok())
+        {
+            self.tell(Message::LeftUnfinished, host);
+        }
+    }
+
     fn ask<T>(&mut self, question: impl FnOnce(&mut Engine) -> T) -> T {
         self.with_engine(&mut (), &[], question)
     }

@@ -16,14 +16,6 @@ pub struct Console<'a> {
 }
 
 impl Console<'_> {
-    /// Adds to the transcript, if one is being kept.
-    #[inline]
-    pub fn record(&mut self, text: &[u8]) {
-        if let Some(transcript) = &mut self.transcript {
-            transcript.write(text);
-        }
-    }
-
     pub fn flush(&mut self) -> rustix::io::Result<()> {
         if self.transcript.as_mut().is_some_and(|transcript| transcript.flush().is_err()) {
             self.transcript = None;
@@ -34,7 +26,9 @@ impl Console<'_> {
 
     #[inline(never)]
     fn write_elaborately(&mut self, text: &[u8]) {
-        self.record(text);
+        if let Some(transcript) = &mut self.transcript {
+            transcript.write(text);
+        }
         if self.is_screen { self.screen.write(text) } else { self.screen.output.write(text) }
     }
 }

@@ -9,6 +9,8 @@ use crate::screen::{Caption, Screen, clip, width};
 
 const PROMPT: &str = "> ";
 const HISTORY: usize = 32;
+/// The columns of the status line that the score and turn must leave for the room.
+const SHORTEST_PLACE: usize = 11;
 
 /// Has room past the engine's limit, so that a long line is refused and never cut short.
 type Text = ArrayString<{ LINE + 4 }>;
@@ -117,9 +119,9 @@ impl Editor {
             before = &before[before.ceil_char_boundary(1)..];
         }
         let after = clip(&self.text[self.cursor..], columns - PROMPT.len() - width(before));
-        let place = clip(&place.0, columns - 1);
         let progress =
-            if width(place) + width(&progress.0) + 4 <= columns { progress.0.as_str() } else { "" };
+            if width(&progress.0) + SHORTEST_PLACE <= columns { progress.0.as_str() } else { "" };
+        let place = clip(&place.0, columns - width(progress) - 3);
         let (on, off) = if screen.styled { ("\x1b[7m", "\x1b[0m") } else { ("", "") };
         let gap =
             core::iter::repeat_n(" ", columns.saturating_sub(2 + width(place) + width(progress)));

@@ -121,6 +121,13 @@ impl<'a> Input<'a> {
         self.byte(Some(&Timespec { tv_sec: 0, tv_nsec: 50_000_000 }))
     }
 
+    /// Waits for a key. A letter is left to be read, since it starts the next command.
+    pub fn await_key(&mut self) {
+        if self.refill(None) && !self.waiting().first().is_some_and(u8::is_ascii_alphabetic) {
+            self.key();
+        }
+    }
+
     /// Gives none at the end of the input.
     pub fn key(&mut self) -> Option<Key> {
         Some(match self.byte(None)? {

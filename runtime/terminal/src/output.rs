@@ -29,6 +29,13 @@ impl<F: AsFd> Output<F> {
         }
     }
 
+    #[inline]
+    pub fn write_line(&mut self, prompt: &[u8], line: &[u8]) {
+        self.write(prompt);
+        self.write(line);
+        self.write(b"\n");
+    }
+
     #[cold]
     #[inline(never)]
     fn spill(&mut self, bytes: &[u8]) {

@@ -150,7 +150,7 @@ impl<'a> Screen<'a> {
         if !self.input.has_waiting() {
             self.output.write(clip(&self.more.0, self.columns).as_bytes());
             let _ = self.output.flush();
-            self.input.key();
+            self.input.await_key();
             self.output.write(b"\r\x1b[K");
         }
     }

@@ -3,7 +3,7 @@
 use core::sync::atomic::AtomicBool;
 
 use talekiln_engine::tables::Message;
-use talekiln_engine::{Game, Host, Status};
+use talekiln_engine::{Game, Status};
 
 use crate::console::Console;
 use crate::editor::Editor;
@@ -44,6 +44,9 @@ pub fn run(mut game: Game, settings: &Settings) -> rustix::io::Result<()> {
     game.tell(Message::More, &mut console.screen.more);
     let (mut editor, mut line) = (Editor::default(), Line::new());
     let mut status = game.start(settings.seed, &mut console);
+    if mode != Mode::Piped {
+        game.mention_unfinished(&mut console);
+    }
     while status != Status::Quit {
         let has_line = match mode {
             Mode::Piped => read_piped(&mut console, &mut line),
@@ -65,9 +68,8 @@ fn read_piped(console: &mut Console, line: &mut Line) -> bool {
     let Screen { input, output, .. } = &mut console.screen;
     let has_line = input.line(line, || output.flush().is_ok());
     if has_line {
-        console.write(PROMPT);
-        console.write(line);
-        console.write(b"\n");
+        console.screen.output.write_line(PROMPT, line);
+        record(console, line);
     }
     has_line
 }
@@ -94,6 +96,13 @@ fn read_typed(
             false
         }
     };
-    [PROMPT, line, b"\n"].into_iter().for_each(|piece| console.record(piece));
+    record(console, line);
     has_line
+}
+
+#[inline]
+fn record(console: &mut Console, line: &[u8]) {
+    if let Some(transcript) = &mut console.transcript {
+        transcript.write_line(PROMPT, line);
+    }
 }

@@ -16,8 +16,10 @@ use crate::ir::{DefineId, Expr, Type};
 use crate::model::Text;
 
 /// The functions whose arguments are more than plain values.
-const SPECIAL: [&str; 11] =
-    ["say", "print", "refuse", "win", "lose", "score", "act", "first", "instead", "min", "max"];
+const SPECIAL: [&str; 12] = [
+    "say", "print", "refuse", "win", "lose", "score", "act", "first", "instead", "min", "max",
+    "offers",
+];
 
 impl Code<'_, '_> {
     pub fn call(&mut self, call: &syn::ExprCall) -> Typed {
@@ -104,7 +106,7 @@ impl Code<'_, '_> {
 
     fn special(&mut self, name: &str, given: &[&syn::Expr], at: Range<usize>) -> Typed {
         let power = match name {
-            "min" | "max" => Power::Ask,
+            "min" | "max" | "offers" => Power::Ask,
             "say" | "print" => Power::Speak,
             "refuse" | "first" | "instead" => Power::Decide,
             _ => Power::Change,
@@ -154,6 +156,16 @@ impl Code<'_, '_> {
                     self.command(op, &command),
                     if op == Op::Act { Type::Bool } else { Type::Unit },
                 );
+            }
+            ("offers", [verb]) if let Some(verb) = syntax::string(verb) => {
+                let verbs = &self.checker.verbs.list;
+                let is_offered = self
+                    .checker
+                    .world
+                    .patterns
+                    .iter()
+                    .any(|pattern| verbs[pattern.action.index()].id.value == verb.value());
+                return (Expr::Const(is_offered.into()), Type::Bool);
             }
             ("min" | "max", _) => {
                 let [one, other] = [self.checker.new_local(), self.checker.new_local()];
@@ -243,6 +255,11 @@ impl Code<'_, '_> {
             }
             None => Expr::op(Op::Actor, []),
         };
+        if self.context.verb == Some(found.action)
+            && self.checker.verbs.list[found.action.index()].keys.means.is_some()
+        {
+            self.checker.error(command.span, "a verb cannot mean itself");
+        }
         let verb = &self.checker.verbs.list[found.action.index()];
         if let Some(slot) = verb.missing_slot(|index| found.slots[index].is_some()) {
             self.checker.error(

@@ -268,10 +268,17 @@ impl Code<'_, '_> {
         let owner = self.expect(base, builtin.map_or(Type::Object, |builtin| builtin.takes[0]));
         if let Some((property, kind)) = self.property(&owner, &name) {
             (Expr::Op(Op::Property, property.0 as u32, vec![pile_of(owner)]), kind)
+        } else if name == "count" && matches!(owner, Expr::Service(Service::NearestHeap, _)) {
+            // The nearest heap is offstage only when none is left in play.
+            (Expr::op(Op::Holder, [owner.clone()]).and(Expr::op(Op::Amount, [owner])), Type::Number)
         } else if let Some(builtin) = builtin {
             ((builtin.build)(vec![owner]), builtin.gives)
         } else if let Some(test) = state_or_trait(&name, owner) {
             (test, Type::Bool)
+        } else if name == "name" {
+            self.error(part(field), "there is no property `name`")
+                .help("a text prints it with `{lamp}`, `{the lamp}` or `{a lamp}`");
+            FAULTY
         } else if self.checker.properties.contains_key(&name) {
             self.error(part(field), format!("this has no property `{name}`"))
                 .help(format!("give it one with `vars.{name} = …`"));
@@ -347,7 +354,13 @@ impl Code<'_, '_> {
             return Expr::Nothing;
         }
         let other = self.expect(second, kind);
-        if kind == Type::Object { self.checker.same_object(one, other) } else { one.equals(other) }
+        // The library tells one heap from another, except when it tries a key.
+        let is_key = |side: &Expr| matches!(side, Expr::Service(Service::NearestHeap, _));
+        if kind == Type::Object && (!self.is_library() || is_key(&one) || is_key(&other)) {
+            self.checker.same_object(one, other)
+        } else {
+            one.equals(other)
+        }
     }
 
     pub fn verb_message(&mut self, name: &str) -> Option<Expr> {

@@ -154,6 +154,9 @@ impl Code<'_, '_> {
             }
             Expr::Op(Op::Var, var, _) if is_authors(var) => Expr::Op(Op::SetVar, var, vec![value]),
             Expr::Op(Op::Property, property, mut owner) => {
+                if !matches!(owner[0], Expr::Const(_)) {
+                    self.warn_of_piles(property);
+                }
                 Expr::Op(Op::SetProperty, property, vec![owner.remove(0), value])
             }
             Expr::Op(Op::Flag, bit, mut owner) => {
@@ -178,6 +181,27 @@ impl Code<'_, '_> {
         };
         self.require(Power::Change, part(target), "setting this");
         (write, Type::Unit)
+    }
+
+    /// A rule for a whole kind is likely to think that it changes only one thing.
+    fn warn_of_piles(&mut self, property: u32) {
+        let world = &self.checker.world;
+        let owners = world.properties[property as usize]
+            .owners
+            .iter()
+            .map(|owner| &world.objects[owner.index()]);
+        for pile in owners.filter(|owner| owner.heaps > 1) {
+            self.checker
+                .diagnostics
+                .warning(
+                    pile.span,
+                    format!(
+                        "all of `{}` share their properties, and a rule changes those",
+                        pile.id
+                    ),
+                )
+                .help("for each to have its own, write twins in place of `count`");
+        }
     }
 
     fn check_capable(&mut self, owner: &Expr, bit: u32, target: &syn::Expr) {

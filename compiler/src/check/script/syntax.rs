@@ -104,6 +104,10 @@ fn advice(text: &str, part: &Range<usize>, message: &str) -> Option<&'static str
         Some("write `&&` for and, `||` for or, and `!` for not")
     } else if has_word(&["while", "loop"]) && !message.contains("bracket") {
         Some("the only loop is `for`, so that every turn ends")
+    } else if word == "in" {
+        Some("to ask where a thing is, write `place.has(thing)`")
+    } else if text[..text.floor_char_boundary(part.start)].trim_end().ends_with("match") {
+        Some("there is no `match`; use `if` and `else if`")
     } else if message.contains("expected `;`") {
         Some("each statement ends with `;`")
     } else {

@@ -227,6 +227,11 @@ impl Code<'_, '_> {
             && rest
                 .trim_start()
                 .starts_with(|letter: char| letter.is_ascii_alphanumeric() || letter == '(');
+        if ["endif", "/if", "end if", "otherwise"].contains(&tag) {
+            self.error(0..tag.len(), format!("there is no tag `{tag}`"))
+                .help("a choice is `{if …}`, `{else}` and `{end}`");
+            return Expr::Nothing;
+        }
         if !is_phrase {
             if tag.is_empty() {
                 self.error(0..0, "there is nothing between these braces")

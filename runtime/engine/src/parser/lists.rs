@@ -3,7 +3,7 @@
 use super::nouns::Noun;
 use super::search::{WHOLE_NAME, fits};
 use super::{Command, Fault, Token};
-use crate::engine::{Engine, Flow, Outcome, Span};
+use crate::engine::{Act, Engine, Flow, Outcome, Span};
 use crate::tables::{Cell, ENDLESS, Message, ObjectId, Pronoun, Sense, SlotKind, Traits};
 
 /// One part of a list.
@@ -62,7 +62,12 @@ impl Engine<'_> {
         }
         let list = List::new(slot, tokens, phrase);
         let (mut fault, mut any) = (None, false);
-        self.each_item(list, list.exceptions, &mut |_, _| {})?;
+        self.each_item(list, list.exceptions, &mut |_, item| {
+            // "All but two coins" must not be taken for "all but the coins".
+            if matches!(item, Item::Noun(Noun { counted: true, .. }) | Item::All | Item::Them) {
+                fault = Some(Fault::Words(Message::ExtraWords, list.exceptions));
+            }
+        })?;
         self.each_item(list, list.items, &mut |engine, item| match item {
             Item::All if !has_all => {
                 fault = Some(Fault::Words(Message::NotAll, Span::new(0, phrase.start.into())))
@@ -161,11 +166,6 @@ impl Engine<'_> {
         exceptions.split(Token::is_joint).any(|name| match name {
             [] => false,
             [Token { sense: Sense::Pronoun(pronoun), .. }] => self.antecedent(*pronoun) == object,
-            [Token { sense: Sense::Number(_) | Sense::Digits | Sense::All, .. }, rest @ ..]
-                if !rest.is_empty() =>
-            {
-                fits(terms, name) || fits(terms, rest)
-            }
             _ => fits(terms, name),
         })
     }
@@ -181,15 +181,16 @@ impl Engine<'_> {
         );
         let (mut object, room) = (self.state.first_chosen(), self.state.room_of(command.act.actor));
         command.act.in_list = self.state.next_chosen(object).is_some();
-        if command.act.in_list {
-            self.state.jot(Cell::Them as usize, 0);
-        }
+        // "All" does not say what it came to.
+        let is_all = |token: &Token| token.sense == Sense::All;
+        let is_labelled =
+            command.act.in_list || (tokens.iter().any(is_all) && self.state.amount(object) == 1);
         while object.is_some()
             && self.flow == Flow::Go
             && self.state.room_of(command.act.actor) == room
         {
             if self.state.amount(object) > 0 && self.knows(command.act.actor, object) {
-                if command.act.in_list {
+                if is_labelled {
                     self.say(Message::Label, object.value(), 0);
                 }
                 self.carry_out_once(
@@ -200,20 +201,41 @@ impl Engine<'_> {
             }
             object = self.state.next_chosen(object);
         }
+        if command.act.in_list {
+            self.state.jot(Cell::Them as usize, 0);
+            self.follow_heaps();
+        }
+    }
+
+    /// Heaps split and merge as they move, so "them" must find the ones that are left.
+    fn follow_heaps(&mut self) {
+        self.act = Act::event(self.act.actor);
+        self.rechoose(&mut |engine, object| {
+            let is_heap =
+                engine.world.is(object, Traits::PILE) && !engine.world.is(object, Traits::HOLDER);
+            Some(if is_heap { engine.nearest_heap(engine.world.original(object)) } else { object })
+        });
+    }
+
+    /// Replaces each thing of the list, or leaves it out.
+    fn rechoose(&mut self, replace: &mut dyn FnMut(&mut Self, ObjectId) -> Option<ObjectId>) {
+        let mut object = self.state.detach_chosen();
+        while object.is_some() {
+            let next = self.state.release(object);
+            if let Some(kept) = replace(self, object) {
+                self.state.choose(kept, ENDLESS);
+            }
+            object = next;
+        }
     }
 
     fn gather(&mut self, command: &Command, list: List) {
         let mut keeps_them = false;
         let _ = self
             .each_item(list, list.items, &mut |_, item| keeps_them |= matches!(item, Item::Them));
-        let mut object = self.state.detach_chosen();
-        while object.is_some() {
-            let (wanted, next) = (self.state.wanted(object), self.state.release(object));
-            if keeps_them && !self.is_excepted(list, object) {
-                self.state.choose(object, wanted);
-            }
-            object = next;
-        }
+        self.rechoose(&mut |engine, object| {
+            (keeps_them && !engine.is_excepted(list, object)).then_some(object)
+        });
         // The list was checked when it was parsed.
         let _ = self.each_item(list, list.items, &mut |engine, item| {
             engine.gather_item(command, list, item)

@@ -16,12 +16,14 @@ pub use words::{LONGEST_WORD, lexeme, numeric_sense};
 pub(crate) use words::{Token, Words};
 
 use crate::engine::{Act, Span};
-use crate::tables::{Message, ObjectId, SLOTS, Slots};
+use crate::tables::{Message, ObjectId, Pattern, SLOTS, Slots};
 
 /// A command that was understood.
 #[derive(Clone, Copy)]
 pub(crate) struct Command {
     act: Act,
+    pattern: Pattern,
+
     /// The tokens that filled each slot.
     phrases: [Span; SLOTS],
     /// The same without any number or "all".
@@ -44,6 +46,7 @@ impl Command {
         let (phrases, none) = ([Span::default(); SLOTS], Slots(0));
         Self {
             act: Act::event(actor),
+            pattern: Pattern::default(),
             phrases,
             names: phrases,
             wanted: [1; SLOTS],

@@ -35,26 +35,27 @@ pub(super) fn splice(text: &[u8], hole: Span, pieces: &[&[u8]]) -> Option<Line> 
 }
 
 impl Engine<'_> {
+    /// A byte of length, and then the text.
     #[inline]
-    fn note_cell(&self, note: Note) -> usize {
-        self.world.layout.notes as usize + note as usize * NOTE
+    fn note(&mut self, note: Note) -> &mut [u8] {
+        self.state.bytes(self.world.layout.notes as usize + note as usize * NOTE, NOTE)
     }
 
     #[inline]
     fn write_note(&mut self, note: Note, text: &[u8]) {
-        let first = self.note_cell(note);
-        self.state.jot(first, text.len() as u16);
-        self.state.jot_bytes(first + 1, text);
-    }
-
-    pub(super) fn read_note(&self, note: Note) -> Line {
-        let (first, mut line) = (self.note_cell(note), Line::new());
-        for index in 0..usize::from(self.state.get(first)) {
-            let _ = line.try_push(self.state.get(first + 1 + index / 2).to_le_bytes()[index % 2]);
+        if let Some([length, kept @ ..]) = self.note(note).get_mut(..=text.len()) {
+            *length = text.len() as u8;
+            kept.copy_from_slice(text);
         }
-        line
     }
 
+    pub(super) fn read_note(&mut self, note: Note) -> Line {
+        let text =
+            self.note(note).split_first().and_then(|(&length, text)| text.get(..length.into()));
+        text.and_then(|text| text.try_into().ok()).unwrap_or_default()
+    }
+
+    #[inline]
     pub(crate) fn remember(&mut self, command: Span) {
         self.write_note(Note::LastCommand, command.cut(self.text));
     }
@@ -101,7 +102,7 @@ impl Engine<'_> {
     }
 
     /// The pending command with its hole filled, and whose command it is.
-    pub(super) fn pending_with(&self, pieces: &[&[u8]]) -> Option<(Line, ObjectId)> {
+    pub(super) fn pending_with(&mut self, pieces: &[&[u8]]) -> Option<(Line, ObjectId)> {
         let hole = Span::of(self.state.header(Cell::PendingHole).into());
         let line = splice(&self.read_note(Note::Pending), hole, pieces)?;
         Some((line, ObjectId(self.state.header(Cell::PendingActor))))

@@ -30,7 +30,7 @@ impl Noun {
 }
 
 impl Engine<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn noun(
         &mut self,
         slot: usize,
@@ -44,6 +44,7 @@ impl Engine<'_> {
     }
 
     /// Takes every word as part of a name, whatever else it might mean.
+    #[inline(always)]
     fn named(&mut self, slot: usize, tokens: &[Token], name: Span) -> Option<Noun> {
         let search = self.search(slot, name.cut(tokens));
         let pick = self.pick(&search).filter(|_| !name.is_empty())?;
@@ -51,6 +52,7 @@ impl Engine<'_> {
         Some(Noun { pick, name, wanted, counted: false })
     }
 
+    #[cold]
     fn qualified_noun(
         &mut self,
         slot: usize,
@@ -81,7 +83,18 @@ impl Engine<'_> {
         } else if ones.is_some() && ordinal.is_some() {
             name.start += 1;
         }
-        let found = if name == phrase { None } else { self.named(slot, tokens, name) };
+        // A number alone is about the pile that was last spoken of.
+        let pile = self.antecedent(Pronoun::Them);
+        let found = if name.is_empty()
+            && count.is_some_and(|count| count != ENDLESS)
+            && self.world.is(pile, Traits::PILE)
+        {
+            Some(self.pronoun(slot, Pronoun::Them, phrase)?)
+        } else if name == phrase {
+            None
+        } else {
+            self.named(slot, tokens, name)
+        };
         let mut noun = found.ok_or_else(|| self.not_found(slot, tokens, phrase))?;
         if let Some(count) = count {
             if count <= 0 {

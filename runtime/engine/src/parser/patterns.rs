@@ -7,13 +7,13 @@ use super::slots::Shape;
 use super::words::MOST_WORDS;
 use super::{Command, Failure, Fault, Token, Words};
 use crate::engine::{Act, Engine, Span};
-use crate::tables::{ActionId, Message, ObjectId, Piece, SLOTS, Sense, SlotKind, WordId};
+use crate::tables::{Message, ObjectId, Piece, SLOTS, Sense, SlotKind, WordId};
 
 struct Attempt<'a> {
     words: &'a Words,
     command: &'a mut Command,
     actor: ObjectId,
-    action: ActionId,
+
     has_verb: bool,
     lenient: bool,
     /// The most telling failure so far, and how telling it is.
@@ -70,12 +70,11 @@ impl Engine<'_> {
         explain: bool,
     ) -> Result<(), Fault> {
         let verb = words.tokens.first().map(|token| token.word).unwrap_or_default();
-        let (has_verb, action) = (self.world.patterns.is_verb(verb), ActionId::EVENT);
+        let has_verb = self.world.patterns.is_verb(verb);
         let mut attempt = Attempt {
             words,
             command,
             actor,
-            action,
             has_verb,
             lenient: false,
             failure: None,
@@ -125,8 +124,8 @@ impl Engine<'_> {
         let at = usize::from(first != WordId::UNKNOWN);
         patterns.starting_with(first).iter().any(|&pattern| {
             (attempt.lenient || (pattern.fewest..=pattern.most).contains(&(typed as u8))) && {
-                (attempt.action, attempt.command.phrases) =
-                    (pattern.action, [Span::default(); SLOTS]);
+                (attempt.command.pattern, attempt.command.phrases) =
+                    (pattern, [Span::default(); SLOTS]);
                 self.lay(
                     attempt,
                     patterns.pieces_of(pattern),
@@ -200,20 +199,24 @@ impl Engine<'_> {
         attempt.command.phrases[slot % SLOTS] = phrase;
         // Free text may be all fillers and punctuation, which make no tokens.
         shape.gaps |= phrase.is_empty()
-            && (self.world.action(attempt.action).slot(slot).kind != SlotKind::Text
+            && (self.world.action(attempt.command.pattern.action).slot(slot).kind
+                != SlotKind::Text
                 || self.free_text(attempt.words, phrase).is_empty());
     }
 
     #[inline(never)]
     fn consider(&mut self, attempt: &mut Attempt, shape: Shape) -> bool {
-        let [matched, filled, telling, _] = attempt.score;
+        let [matched, filled, telling, kept] = attempt.score;
+        // A later pattern that fits no better must not guess where an earlier one would ask.
+        let is_asked = (matched, telling) == (shape.matched, MISSING) && !shape.omitted <= kept;
         if attempt.lenient
-            && (shape.matched < matched
+            && (is_asked
+                || shape.matched < matched
                 || (shape.matched, 0, NOT_FOUND) == (matched, filled, telling))
         {
             return false;
         }
-        self.act = Act::new(self.world, attempt.action, attempt.actor, [0; SLOTS]);
+        self.act = Act::new(self.world, attempt.command.pattern.action, attempt.actor, [0; SLOTS]);
         let mut filled = 0;
         let result = self.fill_slots(attempt.command, attempt.words, shape, &mut filled);
         attempt.command.act = self.act;

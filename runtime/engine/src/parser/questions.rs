@@ -1,10 +1,10 @@
 //! Asks which thing, or for what is missing, and takes the answer.
 
-use super::notes::{Awaits, Line};
+use super::notes::{Awaits, Line, Note, splice};
 use super::{Command, Failure, Fault, Words};
 use crate::engine::{Engine, Span};
 use crate::tables::{
-    ActionId, Cell, Message, ObjectId, Pattern, Piece, Sense, SlotKind, Traits, WordId,
+    ActionId, Cell, Message, ObjectId, Pattern, Piece, SLOTS, Sense, SlotKind, Traits, WordId,
 };
 
 impl Engine<'_> {
@@ -27,17 +27,16 @@ impl Engine<'_> {
         }
     }
 
-    /// Writes the command out in its action's fullest wording, and asks about the hole in it.
+    /// Writes the command out in full, and asks about the hole in it.
     fn ask_for(&mut self, missing: usize, failure: &Failure, words: &Words) {
         let (world, command) = (self.world, &failure.command);
         let action = command.act.verb;
         let (mut line, mut hole) = (Line::new(), None);
         // A line that overflows loses its tail, and is then not understood.
         let push = |line: &mut Line, text: &[u8]| line.try_extend_from_slice(text).unwrap_or(());
-        push(&mut line, world.vocabulary.spelling(action.verb));
+        let (verb, mut pieces) = self.wording_for(missing, command, words);
+        push(&mut line, world.vocabulary.spelling(verb));
         let mut end = line.len();
-        let mut pieces =
-            world.patterns.pieces_of(Pattern { pieces: action.pieces, ..Pattern::default() });
         while let Some(&piece) = pieces.first().filter(|&&piece| piece != Piece::END) {
             pieces = Piece::choose(pieces, WordId::UNKNOWN).1;
             push(&mut line, b" ");
@@ -79,6 +78,29 @@ impl Engine<'_> {
         });
     }
 
+    /// The action's fullest wording, unless that has another gap before the missing slot.
+    fn wording_for(
+        &self,
+        missing: usize,
+        command: &Command,
+        words: &Words,
+    ) -> (WordId, &'static [Piece]) {
+        let (patterns, action) = (&self.world.patterns, command.act.verb);
+        let fullest = patterns.pieces_of(Pattern { pieces: action.pieces, ..command.pattern });
+        let mut slots = fullest
+            .iter()
+            .take_while(|&&piece| piece != Piece::END)
+            .filter_map(|piece| piece.slot());
+        let gap = slots
+            .find(|&slot| command.phrases[slot % SLOTS].is_empty() && command.act.slot(slot) == 0);
+        match words.tokens.first() {
+            Some(typed) if gap != Some(missing) && !action.required.has(gap.unwrap_or(SLOTS)) => {
+                (typed.word, patterns.pieces_of(command.pattern))
+            }
+            _ => (action.verb, fullest),
+        }
+    }
+
     /// If the line starts with an answer, finishes the command and gives where the rest starts.
     pub(crate) fn answer(&mut self) -> Option<usize> {
         let awaits = self.state.header(Cell::Pending);
@@ -103,13 +125,40 @@ impl Engine<'_> {
                 return None;
             }
         } else if is_command
-            && (self.parse(&mut words, ObjectId::PLAYER, &mut Command::new(actor)).is_ok()
-                || !self.resumes(&line, actor, &mut words, false))
+            && self.parse(&mut words, ObjectId::PLAYER, &mut Command::new(actor)).is_ok()
         {
-            return None;
+            // A direction is a command, but may be just what was asked for.
+            let is_direction = matches!(first.sense, Sense::Direction(_));
+            if !is_direction || !self.resumes(&line, actor, &mut words, false) {
+                return None;
+            }
+        } else if !self.resumes(&line, actor, &mut words, false) {
+            match self.with_own_preposition(typed, actor, &mut words) {
+                Some(reworded) => line = reworded,
+                None if is_command => return None,
+                None => {}
+            }
         }
         self.with_text(&line, |engine| engine.obey_from(0, actor));
         Some(next)
+    }
+
+    /// Asked what to put it in, a player may well answer "in the box", or "on the shelf".
+    fn with_own_preposition(
+        &mut self,
+        answer: &[u8],
+        actor: ObjectId,
+        words: &mut Words,
+    ) -> Option<Line> {
+        let (note, mut hole) =
+            (self.read_note(Note::Pending), Span::of(self.state.header(Cell::PendingHole).into()));
+        let before = note.get(..hole.start.into())?.trim_ascii_end();
+        hole.start = 1 + before.iter().rposition(|&byte| byte == b' ')? as u8;
+        let line = splice(&note, hole, &[answer, b" "])?;
+        words.read(&self.world.vocabulary, &line, 0);
+        let parsed =
+            self.with_text(&line, |engine| engine.parse(words, actor, &mut Command::new(actor)));
+        matches!(parsed, Ok(()) | Err(Fault::Which { .. })).then_some(line)
     }
 
     /// Whether this line is still the command that was asked about, and makes sense.

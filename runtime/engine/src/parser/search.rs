@@ -1,9 +1,11 @@
 //! Finds the things that some words could mean, and ranks them.
 
+use core::cell::Cell;
+
 use super::Token;
 use crate::engine::Engine;
 use crate::state::Barrier;
-use crate::tables::{Flags, ObjectId, Role, SLOTS, SlotKind, Term, Traits};
+use crate::tables::{Flags, Object, ObjectId, Role, SLOTS, SlotKind, Term, Traits};
 
 /// A hunt for what could fill one slot of the command being parsed.
 #[derive(Clone, Copy)]
@@ -12,6 +14,8 @@ pub(super) struct Search<'a> {
     kind: SlotKind,
     /// No words fit everything.
     words: &'a [Token],
+    /// The bit of one of the words.
+    initial: u16,
     top: ObjectId,
 }
 
@@ -19,7 +23,7 @@ pub(super) struct Search<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Pick {
     pub object: ObjectId,
-    /// Worked out only when there is a choice.
+    /// It may be left at 0 when there is no choice.
     pub rank: u8,
     /// Something of another name fits as well.
     pub rivals: bool,
@@ -39,51 +43,52 @@ fn role_of(terms: &[Term], token: &Token) -> Option<Role> {
 }
 
 /// Whether every word is one of the terms, and some word really names it.
-#[inline]
+#[inline(never)]
 pub(super) fn fits(terms: &[Term], words: &[Token]) -> bool {
     let roles =
         words.iter().try_fold(Role::empty(), |all, token| Some(all | role_of(terms, token)?));
     roles.is_some_and(|roles| !roles.is_empty() || words.is_empty())
 }
 
+impl Search<'_> {
+    #[inline(always)]
+    fn names(&self, object: &Object) -> bool {
+        object.initials & self.initial == self.initial && fits(object.terms, self.words)
+    }
+}
+
 impl Engine<'_> {
     #[inline]
     pub(super) fn search<'a>(&self, slot: usize, words: &'a [Token]) -> Search<'a> {
-        let kind = self.act.verb.slot(slot).kind;
-        let kind = if words.is_empty() { SlotKind::Thing } else { kind };
-        Search { slot, kind, words, top: self.state.horizon(self.act.actor, Barrier::EITHER) }
+        let kind = if words.is_empty() { SlotKind::Thing } else { self.act.verb.slot(slot).kind };
+        let place = self.state.place(self.act.actor);
+        let top = if self.world.is_room(place) { place } else { self.outer_bound() };
+        Search { slot, kind, words, initial: words.last().map_or(0, |token| token.word.bit()), top }
+    }
+
+    #[cold]
+    fn outer_bound(&self) -> ObjectId {
+        self.state.horizon(self.act.actor, Barrier::EITHER)
     }
 
     /// The candidate after `previous`, or after none the first.
     #[inline(never)]
-    pub(super) fn next_fit(&mut self, search: &Search, previous: ObjectId) -> ObjectId {
-        self.find_next(search, previous)
-    }
-
-    #[inline(always)]
-    fn find_next(&mut self, search: &Search, previous: ObjectId) -> ObjectId {
+    pub(super) fn next_fit(&mut self, search: &Search, mut object: ObjectId) -> ObjectId {
         if search.kind != SlotKind::Thing {
-            return self.next_from_afar(search, previous);
+            return self.next_from_afar(search, object);
         }
-        let (world, top) = (self.world, search.top);
-        let initials = search.words.iter().fold(0, |bits, token| bits | token.word.bit());
-        let is_named = |object| {
-            let object = world.object(object);
-            object.initials & initials == initials && fits(object.terms, search.words)
-        };
-        let mut object = previous;
         loop {
             object = match object {
-                ObjectId::NONE if !world.is(top, Traits::ROOM) && is_named(top) => top,
-                _ => self.state.walk_until(
-                    top,
-                    if object.is_some() { object } else { top },
+                ObjectId::NONE if !self.world.is_room(search.top) => search.top,
+                _ => self.state.walk(
+                    search.top,
+                    if object.is_some() { object } else { search.top },
                     Barrier::EITHER,
-                    true,
-                    is_named,
                 ),
             };
-            if !object.is_some() || self.knows(self.act.actor, object) {
+            if !object.is_some()
+                || (search.names(self.world.object(object)) && self.knows(self.act.actor, object))
+            {
                 return object;
             }
         }
@@ -94,16 +99,12 @@ impl Engine<'_> {
         let word = search.words.last().map(|token| token.word).unwrap_or_default();
         loop {
             object = world.vocabulary.bearer_after(word, object);
-            let is_room = world.is(object, Traits::ROOM);
+            let is_room = world.is_room(object);
             let known = match search.kind {
                 _ if !object.is_some() => return object,
                 // Rooms come first, so there are no more.
                 SlotKind::Room if !is_room && object != ObjectId::PLAYER => return ObjectId::NONE,
-                SlotKind::Room => {
-                    let next_door = || world.room(here).exits.iter().any(|exit| exit.to == object);
-                    is_room
-                        && (object == here || self.state.is(object, Flags::VISITED) || next_door())
-                }
+                SlotKind::Room => is_room && self.knows_room(here, object),
                 _ => !is_room && self.state.amount(object) > 0,
             };
             if known && fits(world.object(object).terms, search.words) {
@@ -112,26 +113,37 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
+    pub(super) fn knows_room(&self, here: ObjectId, room: ObjectId) -> bool {
+        let is_next_door = || self.world.room(here).exits.iter().any(|exit| exit.to == room);
+        room == here || self.state.is(room, Flags::VISITED) || is_next_door()
+    }
+
+    #[inline(always)]
     pub(super) fn pick(&mut self, search: &Search) -> Option<Pick> {
-        let mut found = [ObjectId::NONE; 2];
-        let mut previous = ObjectId::NONE;
-        for place in &mut found {
-            previous = self.find_next(search, previous);
-            *place = previous;
-            if !previous.is_some() {
-                break;
+        if search.kind == SlotKind::Thing && self.world.is_room(search.top) {
+            // Usually one thing at most has the name, which a single quick walk shows.
+            let (objects, found) = (self.world.objects, Cell::new(ObjectId::NONE));
+            let is_second = |id: ObjectId| {
+                objects.get(id.index()).is_some_and(|object| search.names(object))
+                    && found.replace(id).is_some()
+            };
+            if !self
+                .state
+                .walk_until(search.top, search.top, Barrier::EITHER, true, is_second)
+                .is_some()
+            {
+                let object = found.get();
+                let is_known = object.is_some() && self.knows(self.act.actor, object);
+                return is_known.then_some(Pick { object, rank: 0, rivals: false, twins: false });
             }
         }
-        match found {
-            [ObjectId::NONE, _] => None,
-            [object, ObjectId::NONE] => Some(Pick { object, rank: 0, rivals: false, twins: false }),
-            [first, second] => Some(self.pick_among(search, first, second)),
-        }
+        self.pick_among(search)
     }
 
     #[inline(never)]
-    fn pick_among(&mut self, search: &Search, first: ObjectId, mut object: ObjectId) -> Pick {
+    fn pick_among(&mut self, search: &Search) -> Option<Pick> {
+        let first = self.next_fit(search, ObjectId::NONE);
+        let mut object = first.is_some().then(|| self.next_fit(search, first))?;
         let mut best =
             Pick { object: first, rank: self.rank(search, first), rivals: false, twins: false };
         while object.is_some() {
@@ -152,7 +164,7 @@ impl Engine<'_> {
             }
             object = self.next_fit(search, object);
         }
-        best
+        Some(best)
     }
 
     pub(super) fn rank(&mut self, search: &Search, object: ObjectId) -> u8 {
@@ -201,9 +213,10 @@ impl Engine<'_> {
     /// Whether the words ask for more than one of it.
     #[inline]
     pub(super) fn is_plural(&self, search: &Search, object: ObjectId) -> bool {
-        let terms = self.world.object(object).terms;
-        let mut roles = search.words.iter().filter_map(|token| role_of(terms, token));
-        roles.any(|role| role & (Role::PLURAL | Role::NOUN) == Role::PLURAL)
+        let object = self.world.object(object);
+        let mut roles = search.words.iter().filter_map(|token| role_of(object.terms, token));
+        object.traits.contains(Traits::COUNTABLE)
+            && roles.any(|role| role & (Role::PLURAL | Role::NOUN) == Role::PLURAL)
     }
 
     /// The one likely thing for a slot that was left out, if there is just one.

@@ -22,6 +22,8 @@ fn differs_by_one(typed: &[u8], meant: &[u8]) -> bool {
     let letters = |bytes: &[u8]| bytes.iter().skip(1).filter(|&&byte| !is_inner(byte)).count();
     match (differing(typed), differing(meant)) {
         ([a, b], [c, d]) if (a, b) == (d, c) => true,
+        // A short word with one letter changed is most likely just another word.
+        ([_], [_]) if typed.len() == SHORTEST => false,
         (typed, meant) => letters(typed) + letters(meant) == 0,
     }
 }
@@ -34,27 +36,31 @@ impl Engine<'_> {
         let hole =
             Span { start: slip.0.start - words.span.start, end: slip.0.end - words.span.start };
         let Some(line) = splice(words.span.cut(self.text), hole, &[slip.1]) else { return false };
-        let line = self.mend_the_rest(line, actor);
+        let Some(line) = self.mend_the_rest(line, actor) else { return false };
         self.with_text(line.trim_ascii(), |engine| {
             engine.say(Message::Corrected, Span::new(0, engine.text.len()).value(), 0);
             engine.obey_from(0, actor)
         })
     }
 
+    /// Gives none if the words still do not fit together, since then the guess was poor.
     #[inline(never)]
-    fn mend_the_rest(&mut self, mut line: Line, actor: ObjectId) -> Line {
-        let mut words = Words::new();
+    fn mend_the_rest(&mut self, mut line: Line, actor: ObjectId) -> Option<Line> {
+        let (mut words, mut command) = (Words::new(), Command::new(actor));
         // Each round makes an unknown word known, so it ends.
         loop {
             words.read(&self.world.vocabulary, &line, 0);
-            let slip = self.with_text(&line, |engine| {
-                let mut command = Command::new(actor);
-                let fault = engine.parse(&mut words, actor, &mut command).err()?;
-                engine.find_slip(&Failure { fault, command }, &words)
+            let (fault, slip) = self.with_text(&line, |engine| {
+                let fault = engine.parse(&mut words, actor, &mut command).err();
+                (
+                    fault,
+                    fault.and_then(|fault| engine.find_slip(&Failure { fault, command }, &words)),
+                )
             });
-            match slip.and_then(|(hole, meant)| splice(&line, hole, &[meant])) {
-                Some(mended) => line = mended,
-                None => return line,
+            match (slip, fault) {
+                (Some((hole, meant)), _) => line = splice(&line, hole, &[meant])?,
+                (None, Some(Fault::Words(Message::ExtraWords, _))) => return None,
+                (None, _) => return Some(line),
             }
         }
     }
@@ -113,6 +119,15 @@ impl Engine<'_> {
             self.each_fit(&self.search(0, &[]), &mut |_, object| {
                 world.object(object).terms.iter().for_each(|term| consider(term.0));
             });
+        }
+        if matches!(failure.fault, Fault::Words(Message::UnknownPlace | Message::NotADirection, _))
+        {
+            let here = self.state.room_of(self.act.actor);
+            for room in (ObjectId::FIRST_ROOM.0..).map(ObjectId).take(world.rooms.len()) {
+                if self.knows_room(here, room) {
+                    world.object(room).terms.iter().for_each(|term| consider(term.0));
+                }
+            }
         }
         let meant = meant.filter(|_| !unsure)?;
         let mut patterns = world.patterns.starting_with(meant).iter();

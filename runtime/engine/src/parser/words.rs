@@ -51,6 +51,11 @@ const fn is_mark(byte: u8) -> bool {
     matches!(byte, b'.' | b',' | b'!' | b'?' | b';' | b'*')
 }
 
+/// "3.5" is one word, so that it is not obeyed as "3".
+fn is_decimal_point(text: &[u8], at: usize) -> bool {
+    matches!(text.get(at - 1..), Some([b'0'..=b'9', b'.' | b',', b'0'..=b'9', ..]))
+}
+
 /// The next word or punctuation mark, from `from` on. Names are cut by the same rule.
 #[inline]
 pub fn lexeme(text: &[u8], mut from: usize) -> Option<Range<usize>> {
@@ -61,6 +66,7 @@ pub fn lexeme(text: &[u8], mut from: usize) -> Option<Range<usize>> {
     if !is_mark(*text.get(from)?) {
         while let Some(&byte) = text.get(end)
             && (byte.is_ascii_lowercase()
+                || is_decimal_point(text, end)
                 || (byte > b' ' && !is_mark(byte) && blank(text.get(end..)?) == 0))
         {
             end += 1;

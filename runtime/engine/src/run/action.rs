@@ -28,17 +28,17 @@ impl Engine<'_> {
         }
         self.step(action.prepare)?;
         let mut hooks = Hooks::new();
-        self.gather_hooks(&mut hooks);
-        while let Some(rule) = hooks.next(Phase::Before) {
-            self.follow(rule)?;
+        if action.manner.contains(Manner::RULED) {
+            self.gather_hooks(&mut hooks);
+        }
+        if !hooks.is_empty() {
+            self.follow_all(&mut hooks, Phase::Before)?;
         }
         if !self.has_all_at_hand(action) {
             self.step(action.needs)?;
         }
-        while let Some(rule) = hooks.next(Phase::Instead) {
-            if self.follow(rule)? {
-                return self.conclude(&mut hooks, Code::NONE, Outcome::Done);
-            }
+        if !hooks.is_empty() && self.follow_all(&mut hooks, Phase::Instead)? {
+            return self.conclude_with_rules(&mut hooks, Code::NONE, Outcome::Done);
         }
         self.step(action.body)?;
         let idle = action.manner.contains(Manner::IDLE);
@@ -53,8 +53,9 @@ impl Engine<'_> {
         Slots(action.reached.0 | action.held.0).all(|slot| {
             let object = ObjectId::of(self.act.slot(slot));
             let place = state.place(object);
-            let is_near =
-                || place.is_some() && place == state.place(actor) && !state.is(actor, Flags::PART);
+            let is_near = || {
+                self.world.is_room(state.place(actor)) && state.holds(state.place(actor), object)
+            };
             !object.is_some()
                 || ((place == actor || (action.reached.has(slot) && is_near()))
                     && !self.world.is(object, Traits::DISTANT))
@@ -66,21 +67,33 @@ impl Engine<'_> {
     fn answer_order(&mut self) -> ControlFlow<Outcome, Outcome> {
         let mut hooks = Hooks::new();
         self.gather_hooks(&mut hooks);
-        for phase in [Phase::Before, Phase::Instead] {
-            while let Some(rule) = hooks.next(phase) {
-                if rule.answers_orders && self.follow(rule)? && phase == Phase::Instead {
-                    return Continue(Outcome::Done);
-                }
-            }
+        hooks.only_answers = true;
+        self.follow_all(&mut hooks, Phase::Before)?;
+        if self.follow_all(&mut hooks, Phase::Instead)? {
+            return Continue(Outcome::Done);
         }
         self.say(Message::WontObey, self.act.actor.value(), 0);
         Continue(Outcome::Failed)
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, code: Code) -> ControlFlow<Outcome> {
+        if !code.is_some() {
+            return Continue(());
+        }
         self.run(code);
         self.act.stop.map_or(Continue(()), Break)
+    }
+
+    /// Runs every `before` rule that applies, or the first `instead`, and says if there was one.
+    #[inline(never)]
+    fn follow_all(&mut self, hooks: &mut Hooks, phase: Phase) -> ControlFlow<Outcome, bool> {
+        while let Some(rule) = hooks.next(phase) {
+            if self.follow(rule)? && phase == Phase::Instead {
+                return Continue(true);
+            }
+        }
+        Continue(false)
     }
 
     /// Runs a rule if it applies, and says whether it did.
@@ -108,6 +121,7 @@ impl Engine<'_> {
         self.conclude_with_rules(hooks, report, outcome)
     }
 
+    #[inline(never)]
     fn conclude_with_rules(
         &mut self,
         hooks: &mut Hooks,
@@ -115,6 +129,8 @@ impl Engine<'_> {
         mut outcome: Outcome,
     ) -> ControlFlow<Outcome, Outcome> {
         let had_ended = self.has_ended();
+        // What others do by themselves earns no points and no remarks, except from rules about them.
+        hooks.only_answers = self.act.actor != ObjectId::PLAYER && !self.act.ordered;
         while let Some(rule) = hooks.next(Phase::After) {
             if !self.holds(rule.when) {
                 continue;

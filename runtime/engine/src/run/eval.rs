@@ -13,6 +13,8 @@ use crate::text::Hold;
 const DEEPEST: u8 = 24;
 /// A depth that stays too deep while the calls unwind, so that nothing more starts.
 const STUCK: u8 = 128;
+/// How many times loops may go round for one line. Each is bounded, but they can nest.
+const MOST_LAPS: u32 = 10_000_000;
 
 impl Engine<'_> {
     #[inline]
@@ -44,12 +46,12 @@ impl Engine<'_> {
     #[inline]
     pub fn recover(&mut self) {
         if self.depth > DEEPEST {
-            self.depth = 0;
+            (self.depth, self.laps) = (0, 0);
             self.say(Message::TooDeep, 0, 0);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(&mut self, start: Code, arguments: &[i32; ARGUMENTS]) -> i32 {
         match self.world.code.get(start.index()..) {
             // Much code is only a text.
@@ -57,21 +59,17 @@ impl Engine<'_> {
                 self.print(text.get(..usize::from(*length)).unwrap_or(&[]));
                 0
             }
-            Some(code) if self.depth < DEEPEST => {
-                self.depth += 1;
-                let value = self.evaluate(code, arguments);
-                self.depth = self.depth.wrapping_sub(1);
-                value
-            }
-            _ => {
-                self.depth = STUCK;
-                0
-            }
+            code => self.evaluate(code.unwrap_or(&[]), arguments),
         }
     }
 
     #[inline(never)]
     fn evaluate(&mut self, mut rest: &'static [u8], arguments: &[i32; ARGUMENTS]) -> i32 {
+        if self.depth >= DEEPEST {
+            self.depth = STUCK;
+            return 0;
+        }
+        self.depth += 1;
         let world = self.world;
         let mut frame = Frame([0; _]);
         frame.start(arguments, &self.act);
@@ -138,7 +136,12 @@ impl Engine<'_> {
                         operand!(usize::from(u16::from_le_bytes([*c, *d])), ());
                     }
                 }
+                Op::JumpBack if self.laps == MOST_LAPS => {
+                    self.depth = STUCK;
+                    break;
+                }
                 Op::JumpBack => {
+                    self.laps += 1;
                     let back = rest.len() + usize::from(u16::from_le_bytes([*a, *b]));
                     rest = world.code.get(world.code.len().wrapping_sub(back)..).unwrap_or(&[]);
                 }
@@ -239,8 +242,11 @@ impl Engine<'_> {
                     let action = ActionId(u16::from_le_bytes([*b, *c]));
                     nested!(self.start_action(op, action, operand!(arguments 2)).into());
                 }
-                Op::Refuse => return self.stop(Outcome::Failed),
-                Op::Finish => return self.stop(Outcome::Done),
+                Op::Refuse | Op::Finish => {
+                    self.act.stop =
+                        Some(if op == Op::Finish { Outcome::Done } else { Outcome::Failed });
+                    break;
+                }
                 Op::Settle => self.settle(),
                 Op::End => {
                     self.state.set(Cell::Ending as usize, value as u16);
@@ -282,14 +288,11 @@ impl Engine<'_> {
                 Op::TellContents => value = self.tell_contents(object).into(),
             }
         }
+        self.depth -= 1;
         value
     }
 
-    fn stop(&mut self, outcome: Outcome) -> i32 {
-        self.act.stop = Some(outcome);
-        0
-    }
-
+    #[inline(never)]
     fn call_native(&mut self, index: u8, arguments: [i32; ARGUMENTS]) -> i32 {
         let native = self.world.natives.get(usize::from(index));
         let native = native.filter(|native| native.answers || !self.state.is_rehearsing());
@@ -308,21 +311,24 @@ impl Engine<'_> {
         }
     }
 
+    #[inline(never)]
     fn start_action(&mut self, op: Op, action: ActionId, arguments: [i32; ARGUMENTS]) -> bool {
         let [actor, slots @ ..] = arguments;
         let mut act = Act::new(self.world, action, ObjectId::of(actor), slots);
         act.quiet = op == Op::ActFirst || (op == Op::ActInstead && self.act.quiet);
-        if op == Op::ActInstead {
-            (act.in_list, act.ordered) = (self.act.in_list, self.act.ordered);
-        }
+        act.in_list = op == Op::ActInstead && self.act.in_list;
+        act.ordered = self.act.ordered
+            && act.actor == self.act.actor
+            && self.state.is(act.actor, Flags::OBEDIENT);
         let outcome = self.perform(act);
         let done = outcome == Outcome::Done;
         if op == Op::ActInstead || (op == Op::ActFirst && (!done || self.has_ended())) {
-            self.stop(outcome);
+            self.act.stop = Some(outcome);
         }
         done
     }
 
+    #[inline(never)]
     pub fn move_to(&mut self, object: ObjectId, to: ObjectId) -> bool {
         let moved = self.state.move_to(object, to);
         if let Some(merge) = self.world.parts.merge.filter(|_| self.world.is(object, Traits::PILE))

@@ -12,15 +12,15 @@ pub(super) struct Hooks {
     /// The action, and [`ActionId::ANY`] unless the action is outside the story.
     wanted: [ActionId; 2],
     rules: &'static [Rule],
+    /// Only the rules that are about someone other than the player are wanted.
+    pub only_answers: bool,
 }
 
 impl Engine<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn gather_hooks(&mut self, hooks: &mut Hooks) {
         let (world, verb) = (self.world, self.act.verb);
-        if !verb.manner.contains(Manner::RULED) {
-            return;
-        }
+
         self.act.origin = self.state.room_of(self.act.actor);
         let act = &self.act;
         let wildcard =
@@ -50,7 +50,7 @@ fn skip_others(mut list: &'static [Hook], wanted: [ActionId; 2]) -> &'static [Ho
 impl Hooks {
     #[inline]
     pub fn new() -> Self {
-        Self { lists: ArrayVec::new(), wanted: [ActionId::ANY; 2], rules: &[] }
+        Self { lists: ArrayVec::new(), wanted: [ActionId::ANY; 2], rules: &[], only_answers: false }
     }
 
     #[inline]
@@ -82,7 +82,7 @@ impl Hooks {
                     *list = skip_others(rest, self.wanted);
                 }
             }
-            if rule.phase == phase {
+            if rule.phase == phase && (rule.answers_orders || !self.only_answers) {
                 return Some(rule);
             }
         }

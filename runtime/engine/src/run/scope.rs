@@ -7,31 +7,37 @@ use crate::tables::{Light, ObjectId, Traits};
 
 impl Engine<'_> {
     /// The player's view. Any change to the state drops it, so it is never stale.
-    #[inline]
+    #[inline(always)]
     pub fn view(&mut self) -> View {
-        self.state.view.unwrap_or_else(|| self.fresh_view())
+        // Most rooms are never dark.
+        let horizon = self.state.place(ObjectId::PLAYER);
+        if self.world.is_room(horizon) && !self.world.room(horizon).dark.is_some() {
+            return View { horizon, lit: true };
+        }
+        self.cached_view()
     }
 
-    fn fresh_view(&mut self) -> View {
-        let view = self.view_from(ObjectId::PLAYER);
+    #[inline(never)]
+    fn cached_view(&mut self) -> View {
+        let view = self.state.view.unwrap_or_else(|| self.view_from(ObjectId::PLAYER));
         self.state.view = Some(view);
         view
     }
 
-    #[inline]
+    #[inline(never)]
     fn view_from(&mut self, viewer: ObjectId) -> View {
         let horizon = self.state.horizon(viewer, Barrier::SIGHT);
         View { horizon, lit: self.is_lit(horizon) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn view_of(&mut self, viewer: ObjectId) -> View {
         if viewer == ObjectId::PLAYER { self.view() } else { self.view_from(viewer) }
     }
 
     #[inline]
     fn has_daylight(&mut self, place: ObjectId) -> bool {
-        self.world.is(place, Traits::ROOM) && self.run(self.world.room(place).dark) == 0
+        self.world.is_room(place) && self.run(self.world.room(place).dark) == 0
     }
 
     #[inline]
@@ -62,18 +68,29 @@ impl Engine<'_> {
             .fold(daylight, Ord::max)
     }
 
+    #[inline(always)]
     pub fn sees(&mut self, viewer: ObjectId, object: ObjectId) -> bool {
         let view = self.view_of(viewer);
-        (view.lit || self.state.shine(object) > Light::None)
-            && (self.state.place(object) == view.horizon
-                || self.state.senses(viewer, object, Barrier::SIGHT))
+        (view.lit && self.state.place(object) == view.horizon && viewer.is_some())
+            || self.sees_within(view, viewer, object)
+    }
+
+    #[inline(never)]
+    fn sees_within(&self, view: View, viewer: ObjectId, object: ObjectId) -> bool {
+        let state = &self.state;
+        (view.lit || state.shine(object) > Light::None)
+            && (state.holds(viewer, object)
+                || state.holds(view.horizon, object)
+                || state.senses(viewer, object, Barrier::SIGHT))
     }
 
     /// Whether `actor` can name it: it is seen, or it is known by touch.
+    #[inline]
     pub fn knows(&mut self, actor: ObjectId, object: ObjectId) -> bool {
         self.sees(actor, object) || self.feels(actor, object)
     }
 
+    #[cold]
     fn feels(&mut self, actor: ObjectId, object: ObjectId) -> bool {
         let state = &self.state;
         state.senses(actor, object, Barrier::REACH)
@@ -87,10 +104,7 @@ impl Engine<'_> {
     pub fn next_seen(&mut self, viewer: ObjectId, previous: ObjectId) -> ObjectId {
         let horizon = self.view_of(viewer).horizon;
         let mut object = if previous.is_some() { previous } else { horizon };
-        if !previous.is_some()
-            && !self.world.is(horizon, Traits::ROOM)
-            && self.sees(viewer, horizon)
-        {
+        if !previous.is_some() && !self.world.is_room(horizon) && self.sees(viewer, horizon) {
             return horizon;
         }
         loop {

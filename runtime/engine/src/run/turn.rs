@@ -49,7 +49,7 @@ impl Engine<'_> {
     }
 
     /// Tells the player of a new room, or of a change in the light.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self) {
         let view = self.view();
         let told = |cell| self.state.header(cell);
@@ -58,6 +58,7 @@ impl Engine<'_> {
         }
     }
 
+    #[inline(never)]
     fn catch_up(&mut self) {
         // It is the player who is told, whoever is acting.
         let outer = self.act;

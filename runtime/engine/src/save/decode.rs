@@ -16,7 +16,7 @@ type Text = ArrayVec<u8, 255>;
 enum Pass {
     /// Changes nothing, so that a bad save leaves the game alone.
     Check,
-    /// Takes every saved thing out of its starting place, so that no false ring is seen.
+    /// Takes each thing that has moved out of its starting place, so that no false ring is seen.
     Lift,
     Apply,
 }
@@ -47,7 +47,7 @@ impl Engine<'_> {
         let (world, start) = (self.world, self.world.object(self.world.original(object)).start);
         let is_sound = |&place: &ObjectId| match place {
             ObjectId::NONE => true,
-            _ if world.is(object, Traits::ROOM) => false,
+            _ if world.is_room(object) => false,
             ObjectId::SHARED => start == ObjectId::SHARED,
             _ => {
                 let can_hold = world.is(place, Traits::HOLDER | Traits::HAS_PARTS);
@@ -120,14 +120,19 @@ impl Reader<'_, '_> {
             [OBJECT] => self.object(pass),
             [tag @ (BOOL | NUMBER | REFERENCE | WORD | VARIANT)] => self.var(tag, pass),
             [STORY] => {
-                let ([ending, brief], previous) =
+                let ([ending, brief, seated], previous) =
                     (self.bytes()?, self.reference()?.unwrap_or_default());
                 if pass == Pass::Apply {
-                    let is_room = self.engine.world.is(previous, Traits::ROOM);
+                    let is_room = self.engine.world.is_room(previous);
                     let state = &mut self.engine.state;
                     state.set(Cell::Ending as usize, ending.into());
                     state.set(Cell::PreviousRoom as usize, if is_room { previous.0 } else { 0 });
                     state.jot(Cell::Brief as usize, brief.into());
+                    let seat = state.holder(ObjectId::PLAYER);
+                    if seated != 0 && !state.world.is(seat, Traits::ENTERABLE | Traits::ROOM) {
+                        state.set_place(ObjectId::PLAYER, state.room_of(seat));
+                        self.engine.not_carried(self.engine.world.id_of(ObjectId::PLAYER));
+                    }
                 }
                 Ok(())
             }
@@ -150,7 +155,9 @@ impl Reader<'_, '_> {
                     engine.state.set_amount(heap, 0);
                 }
             }
-            (Pass::Lift, Some(object)) => engine.state.set_place(object, ObjectId::NONE),
+            (Pass::Lift, Some(object)) if place != Some(engine.state.place(object)) => {
+                engine.state.set_place(object, ObjectId::NONE)
+            }
             (Pass::Apply, Some(object)) if amount > 0 => {
                 if world.is(object, Traits::PILE) {
                     engine.state.set_amount(object, amount);
@@ -167,7 +174,10 @@ impl Reader<'_, '_> {
                     engine.not_carried(&id);
                 }
             }
-            (Pass::Apply, None) if amount > 0 => engine.not_carried(&id),
+            // A pile that is gone is named once, not for each heap.
+            (Pass::Apply, None) if heap == 0 || world.find(&id).is_some() => {
+                engine.not_carried(&id)
+            }
             _ => {}
         }
         Ok(())

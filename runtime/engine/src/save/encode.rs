@@ -47,6 +47,7 @@ impl Writer<'_> {
         }
         world.keys.vars.iter().for_each(|var| self.var(var));
         self.bytes(&[STORY, state.header(Cell::Ending) as u8, state.header(Cell::Brief) as u8]);
+        self.bytes(&[world.is(state.holder(ObjectId::PLAYER), Traits::ENTERABLE).into()]);
         self.reference(ObjectId(state.header(Cell::PreviousRoom)));
         self.result?;
         self.saves.append(&self.digest.finalize().to_le_bytes())?;

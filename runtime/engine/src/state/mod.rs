@@ -49,16 +49,10 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Writes bytes of bookkeeping, two to a cell.
+    /// Some cells of bookkeeping, as bytes.
     #[inline]
-    pub fn jot_bytes(&mut self, first: usize, bytes: &[u8]) {
-        let (pairs, odd) = bytes.as_chunks();
-        for (cell, pair) in self.cells.get_mut(first..).unwrap_or(&mut []).iter_mut().zip(pairs) {
-            *cell = u16::from_le_bytes(*pair);
-        }
-        if let [last] = *odd {
-            self.jot(first + pairs.len(), last.into());
-        }
+    pub fn bytes(&mut self, first: usize, cells: usize) -> &mut [u8] {
+        bytemuck::cast_slice_mut(self.cells.get_mut(first..first + cells).unwrap_or(&mut []))
     }
 
     /// Changes the story, and records how to change it back.
@@ -151,9 +145,11 @@ impl<'a> State<'a> {
     /// Puts the story back as the author wrote it. The dice keep rolling from where they were.
     pub fn reset(&mut self) {
         let world = self.world;
-        // Empty every holder first, so that no ring forms on the way.
+        // Lift out all that has moved first, so that no ring forms on the way.
         for object in world.object_ids() {
-            self.set(Layout::of_object(object, PLACE), 0);
+            if self.place(object) != world.object(object).start {
+                self.set(Layout::of_object(object, PLACE), 0);
+            }
         }
         for object in world.object_ids() {
             self.set(Layout::of_object(object, PLACE), world.object(object).start.0);

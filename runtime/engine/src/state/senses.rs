@@ -57,7 +57,7 @@ impl State<'_> {
         let mut inner = object;
         while inner != horizon && !self.holds(horizon, inner) {
             let holder = self.holder(inner);
-            if !holder.is_some() || self.world.is(holder, Traits::ROOM) {
+            if !holder.is_some() || self.world.is_room(holder) {
                 return horizon;
             }
             if holder != viewer && !self.is_exposed(inner, holder, barrier) {

@@ -94,9 +94,11 @@ impl State<'_> {
 
     /// The room that it is in, or is.
     #[inline]
-    pub fn room_of(&self, object: ObjectId) -> ObjectId {
-        let outermost = self.enclosures(object).last().unwrap_or(object);
-        if self.world.is(outermost, Traits::ROOM) { outermost } else { ObjectId::NONE }
+    pub fn room_of(&self, mut object: ObjectId) -> ObjectId {
+        while object.is_some() && !self.world.is_room(object) {
+            object = self.place(object);
+        }
+        object
     }
 
     /// What it weighs with everything in it.

@@ -71,4 +71,5 @@ messages! {
     NotCarried = "not_carried" T,
     LeavingSave = "leaving_save",
     SavedOnLeaving = "saved_on_leaving",
+    LeftUnfinished = "left_unfinished",
 }

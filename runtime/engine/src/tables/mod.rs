@@ -109,6 +109,11 @@ impl World {
     }
 
     #[inline]
+    pub(crate) fn is_room(&self, id: ObjectId) -> bool {
+        id.index().wrapping_sub(ObjectId::FIRST_ROOM.index()) < self.rooms.len()
+    }
+
+    #[inline]
     pub(crate) fn room(&self, id: ObjectId) -> &'static Room {
         self.rooms.get(id.index().wrapping_sub(ObjectId::FIRST_ROOM.index())).unwrap_or(&Room::NONE)
     }

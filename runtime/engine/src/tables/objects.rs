@@ -40,6 +40,9 @@ bitflags::bitflags! {
         /// Has a sentence of its own in room descriptions.
         const APPEARS = 1 << 25;
 
+        /// One of its terms is a plural.
+const COUNTABLE = 1 << 26;
+
         /// An animal, say: called "it", though "him" and "her" are understood.
         const NEUTER = Self::MALE.bits() | Self::FEMALE.bits();
         const HOLDER = Self::ROOM.bits() | Self::CONTAINER.bits() | Self::SURFACE.bits()

@@ -50,7 +50,7 @@ impl Engine<'_> {
     #[inline(never)]
     fn is_in_unusual_list(&self, listing: Listing, object: ObjectId) -> bool {
         (listing.lit || self.state.shine(object) > Light::None)
-            && !(self.appears(object) && self.world.is(listing.holder, Traits::ROOM))
+            && !(self.appears(object) && self.world.is_room(listing.holder))
     }
 
     /// The next thing in the list, from `object` on.
@@ -118,7 +118,7 @@ impl Engine<'_> {
     /// are told only when they are `top`.
     #[inline(never)]
     pub fn tell_contents(&mut self, top: ObjectId) -> bool {
-        let in_room = self.world.is(top, Traits::ROOM);
+        let in_room = self.world.is_room(top);
         if let Some(tell_appearances) = self.world.parts.appearances.filter(|_| in_room) {
             tell_appearances(self, top);
         }
