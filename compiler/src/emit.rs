@@ -112,9 +112,9 @@ bake!(structs:
     Pile { first heaps offset }
     Room { exits shared dark }
     Exit { direction to door when barred }
-    Vocabulary { map letters starts verbs_by_length cases bearers directions numerals }
+    Vocabulary { map letters starts verbs_by_length cases bearers namesakes first_name directions numerals }
     Patterns { by_word list pieces }
-    Pattern { action pieces fewest most }
+    Pattern { action pieces fewest most slots words }
     Action { slots hooks prepare needs body report verb pieces manner objects required reached held }
     Slot { kind prefer all }
     Rule { phase voice answers_orders when body }
@@ -183,5 +183,12 @@ impl<A: Bake, B: Bake> Bake for (A, B) {
     fn bake(&self) -> TokenStream {
         let (first, second) = (self.0.bake(), self.1.bake());
         quote!((#first, #second))
+    }
+}
+
+impl<T: Bake, const N: usize> Bake for [T; N] {
+    fn bake(&self) -> TokenStream {
+        let items = self.iter().map(T::bake);
+        quote!([#(#items),*])
     }
 }

@@ -8,7 +8,7 @@ use super::prose;
 use crate::ir::{DefineId, Expr, World};
 
 /// A definition is written out in place if that comes to no more than this.
-const SMALL: usize = 14;
+const SMALL: usize = 60;
 /// Or rather, it is tried if it weighs no more than this before its arguments are known.
 const WORTH_TRYING: usize = 300;
 

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 use phf_generator::ptrhash::generate_hash_with_hash_fn;
 use talekiln_engine::tables::{
-    self, Map, ObjectId, Patterns, Role, Sense, SlotKind, Term, Traits, Vocabulary, WordId,
+    self, Map, ObjectId, Patterns, Role, Sense, SlotKind, Slots, Term, Traits, Vocabulary, WordId,
 };
 
 use crate::diagnostics::Diagnostics;
@@ -22,6 +22,9 @@ pub struct Words<'w> {
     pieces: Vec<tables::Piece>,
     piece_runs: HashMap<Vec<tables::Piece>, u16>,
     bearers: Vec<(WordId, ObjectId)>,
+    /// The things that answer to each word, from the first that is in no pattern.
+    namesakes: Vec<Vec<ObjectId>>,
+    first_name: WordId,
     /// Whether rooms, and things, can be named from afar.
     afar: [bool; 2],
 }
@@ -37,6 +40,8 @@ impl<'w> Words<'w> {
             pieces: vec![],
             piece_runs: HashMap::new(),
             bearers: vec![],
+            namesakes: vec![],
+            first_name: WordId::UNKNOWN,
             afar: [SlotKind::Room, SlotKind::Anywhere]
                 .map(|kind| slots().any(|slot| slot.kind == kind)),
         };
@@ -103,6 +108,10 @@ impl<'w> Words<'w> {
             action: pattern.action,
             pieces: self.pieces(rest),
             fewest: kinds().filter(|&kind| kind != Some(SlotKind::Text)).count() as u8,
+            slots: Slots(rest.iter().fold(0, |bits, piece| {
+                if let Piece::Slot(slot) = piece { bits | 1 << slot } else { bits }
+            })),
+            words: rest.iter().filter(|piece| kind(piece).is_none()).count() as u8,
             most: if is_open_ended { u8::MAX } else { pattern.pieces.len() as u8 },
         }
     }
@@ -144,6 +153,7 @@ impl<'w> Words<'w> {
                 ),
             );
         }
+        self.first_name = WordId(self.words.len() as u16);
         Patterns {
             by_word: by_word.leak(),
             list: list.leak(),
@@ -214,6 +224,14 @@ impl<'w> Words<'w> {
         });
         let terms: Vec<_> =
             roles.into_iter().map(|(word, role)| Term(self.id(&word), role)).collect();
+        for word in terms
+            .iter()
+            .filter(|_| !is_room)
+            .filter_map(|term| term.0.index().checked_sub(self.first_name.index()))
+        {
+            self.namesakes.resize(self.namesakes.len().max(word + 1), vec![]);
+            self.namesakes[word].push(id);
+        }
         if self.afar[usize::from(!is_room)] {
             self.bearers.extend(terms.iter().map(|term| (term.0, id)));
         }
@@ -255,6 +273,15 @@ impl<'w> Words<'w> {
                 .filter(|letter| !letter.is_ascii() || *letter == '\''),
         );
         self.bearers.sort();
+        let few = |things: &Vec<ObjectId>| {
+            std::array::from_fn(|index| {
+                things
+                    .get(index)
+                    .copied()
+                    .filter(|_| things.len() <= tables::FEW)
+                    .unwrap_or_default()
+            })
+        };
         Vocabulary {
             map: Map {
                 key: hash.seed,
@@ -267,6 +294,8 @@ impl<'w> Words<'w> {
             verbs_by_length: self.verbs_by_length.leak(),
             cases: cases(&letters).leak(),
             bearers: self.bearers.leak(),
+            namesakes: self.namesakes.iter().map(few).collect::<Vec<_>>().leak(),
+            first_name: self.first_name,
             directions: directions.leak(),
             numerals: numerals.leak(),
         }

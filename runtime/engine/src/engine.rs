@@ -1,5 +1,6 @@
 //! What lives only as long as one line of input.
 
+use crate::fallback::Fallback;
 use crate::host::Host;
 use crate::state::State;
 use crate::tables::{Action, ActionId, ObjectId, SLOTS, World};
@@ -89,7 +90,7 @@ impl Act {
 
     #[inline]
     pub fn slot(&self, slot: usize) -> i32 {
-        self.slots.get(slot).copied().unwrap_or(0)
+        self.slots.get(slot).copied().or_rarely(0)
     }
 
     /// The room or thing in a slot, or none if the slot is of another kind.
@@ -123,7 +124,7 @@ impl Span {
 
     #[inline]
     pub fn cut<T>(self, whole: &[T]) -> &[T] {
-        whole.get(self.start.into()..self.end.into()).unwrap_or(&[])
+        whole.get(self.start.into()..self.end.into()).or_rarely(&[])
     }
 
     #[inline]

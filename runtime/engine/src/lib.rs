@@ -10,6 +10,7 @@
 #![no_std]
 
 mod engine;
+mod fallback;
 mod game;
 mod host;
 mod parser;

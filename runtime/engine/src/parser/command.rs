@@ -1,8 +1,8 @@
 //! Obeys a line, one command at a time.
 
 use super::{Command, Failure, Fault, Words};
-use crate::engine::{Act, Engine, Flow, Outcome, Span};
-use crate::tables::{Cell, Manner, Message, ObjectId, SLOTS};
+use crate::engine::{Engine, Flow, Outcome, Span};
+use crate::tables::{Cell, Manner, Message, ObjectId, SLOTS, Slots};
 use crate::text::Hold;
 
 impl Engine<'_> {
@@ -90,25 +90,20 @@ impl Engine<'_> {
             choose_twins(self, command, tokens);
         }
         if !command.act.in_list {
-            for object in command
-                .act
-                .slots
-                .into_iter()
-                .enumerate()
-                .rev()
-                .filter(|slot| slot.1 != 0 && command.act.verb.objects.has(slot.0))
+            for slot in
+                Slots((command.pattern.slots.0 | command.guessed.0) & command.act.verb.objects.0)
             {
-                self.notice(ObjectId::of(object.1));
+                self.notice(ObjectId::of(command.act.slot(slot)));
             }
         }
-        self.perform_command(command.act, command.wanted);
+        self.perform_command(command);
     }
 
     #[inline]
-    pub(super) fn perform_command(&mut self, act: Act, wanted: [i32; SLOTS]) -> Outcome {
+    pub(super) fn perform_command(&mut self, command: &Command) -> Outcome {
         match self.world.parts.portions {
-            Some(perform_on_portions) => perform_on_portions(self, act, wanted),
-            None => self.perform(act),
+            Some(perform_on_portions) => perform_on_portions(self, command.act, command.wanted),
+            None => self.perform(&command.act),
         }
     }
 

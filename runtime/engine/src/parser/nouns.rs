@@ -20,8 +20,7 @@ pub(super) struct Noun {
 
 impl Noun {
     fn exactly(object: ObjectId, wanted: i32) -> Self {
-        let pick = Pick { object, rank: 0, rivals: false, twins: false };
-        Self { pick, name: Span::default(), wanted, counted: false }
+        Self { pick: Pick::only(object), name: Span::default(), wanted, counted: false }
     }
 
     pub fn which(&self, slot: usize) -> Fault {
@@ -46,9 +45,9 @@ impl Engine<'_> {
     /// Takes every word as part of a name, whatever else it might mean.
     #[inline(always)]
     fn named(&mut self, slot: usize, tokens: &[Token], name: Span) -> Option<Noun> {
-        let search = self.search(slot, name.cut(tokens));
-        let pick = self.pick(&search).filter(|_| !name.is_empty())?;
-        let wanted = if self.is_plural(&search, pick.object) { ENDLESS } else { 1 };
+        let words = name.cut(tokens);
+        let pick = self.pick(slot, words)?;
+        let wanted = if self.is_plural(words, pick.object) { ENDLESS } else { 1 };
         Some(Noun { pick, name, wanted, counted: false })
     }
 

@@ -7,7 +7,7 @@ use super::slots::Shape;
 use super::words::MOST_WORDS;
 use super::{Command, Failure, Fault, Token, Words};
 use crate::engine::{Act, Engine, Span};
-use crate::tables::{Message, ObjectId, Piece, SLOTS, Sense, SlotKind, WordId};
+use crate::tables::{Message, ObjectId, Piece, SLOTS, Sense, WordId};
 
 struct Attempt<'a> {
     words: &'a Words,
@@ -15,6 +15,8 @@ struct Attempt<'a> {
     actor: ObjectId,
 
     has_verb: bool,
+    /// The patterns being tried have no verb.
+    bare: bool,
     lenient: bool,
     /// The most telling failure so far, and how telling it is.
     failure: Option<Failure>,
@@ -62,6 +64,7 @@ impl Engine<'_> {
     }
 
     /// On a fault, `command` is as much as was understood.
+    #[inline]
     fn parse_whole(
         &mut self,
         words: &Words,
@@ -76,6 +79,7 @@ impl Engine<'_> {
             command,
             actor,
             has_verb,
+            bare: false,
             lenient: false,
             failure: None,
             score: [0; 4],
@@ -96,10 +100,10 @@ impl Engine<'_> {
         let words = attempt.words;
         let mut settled =
             matches!(attempt.failure, Some(Failure { fault: Fault::Which { .. }, .. }))
-                || self.try_patterns(&mut attempt, WordId::UNKNOWN);
+                || self.try_more_patterns(&mut attempt, WordId::UNKNOWN);
         if let Some(verb) = verb.filter(|_| !settled && explain && !words.overflowed) {
             attempt.lenient = true;
-            settled = self.try_patterns(&mut attempt, verb);
+            settled = self.try_more_patterns(&mut attempt, verb);
         }
         let (fault, command) =
             match (attempt.failure, words.tokens.first().map(|token| token.sense)) {
@@ -118,63 +122,60 @@ impl Engine<'_> {
     }
 
     /// Says whether the search is over: the command was understood, or a question is due.
-    #[inline(never)]
+    #[inline(always)]
     fn try_patterns(&mut self, attempt: &mut Attempt, first: WordId) -> bool {
-        let (patterns, typed) = (&self.world.patterns, attempt.words.tokens.len());
-        let at = usize::from(first != WordId::UNKNOWN);
-        patterns.starting_with(first).iter().any(|&pattern| {
-            (attempt.lenient || (pattern.fewest..=pattern.most).contains(&(typed as u8))) && {
+        let (patterns, typed) = (&self.world.patterns, attempt.words.tokens.len() as u8);
+        for pattern in patterns.starting_with(first) {
+            if attempt.lenient || (pattern.fewest <= typed && typed <= pattern.most) {
                 (attempt.command.pattern, attempt.command.phrases) =
-                    (pattern, [Span::default(); SLOTS]);
-                self.lay(
+                    (*pattern, [Span::default(); SLOTS]);
+                if self.lay(
                     attempt,
-                    patterns.pieces_of(pattern),
-                    at,
-                    Shape { bare: at == 0, ..Shape::default() },
-                )
+                    patterns.pieces_of(*pattern),
+                    usize::from(first != WordId::UNKNOWN),
+                ) {
+                    return true;
+                }
             }
-        })
+        }
+        false
+    }
+
+    #[inline(never)]
+    fn try_more_patterns(&mut self, attempt: &mut Attempt, first: WordId) -> bool {
+        attempt.bare = first == WordId::UNKNOWN;
+        self.try_patterns(attempt, first)
     }
 
     /// Lays the rest of a pattern over the tokens from `at` on, in every way that it fits.
     #[inline(always)]
-    fn lay(
-        &mut self,
-        attempt: &mut Attempt,
-        mut pieces: &[Piece],
-        mut at: usize,
-        mut shape: Shape,
-    ) -> bool {
-        let tokens = &attempt.words.tokens[..];
+    fn lay(&mut self, attempt: &mut Attempt, mut pieces: &[Piece], mut at: usize) -> bool {
+        let (tokens, mut omitted) = (&attempt.words.tokens[..], 0);
         while let [piece, rest @ ..] = pieces
             && *piece != Piece::END
         {
-            let Some(slot) = piece.slot() else {
-                let is_there;
-                (is_there, pieces) = Piece::choose(
-                    pieces,
-                    tokens.get(at).map(|token| token.word).unwrap_or_default(),
-                );
-                if is_there {
-                    (at, shape.matched) = (at + 1, shape.matched + 1);
-                } else if attempt.lenient && at == tokens.len() {
-                    shape.omitted += 1;
-                } else {
-                    return false;
+            if let Some(slot) = piece.slot() {
+                if at < tokens.len()
+                    && rest.first() != Some(&Piece::END)
+                    && self.lay_shorter(attempt, slot, rest, at)
+                {
+                    return true;
                 }
+                attempt.command.phrases[slot] = Span::new(at, tokens.len());
+                (at, pieces) = (tokens.len(), rest);
                 continue;
-            };
-            shape.slots |= 1 << slot;
-            if rest.first() != Some(&Piece::END) && self.lay_shorter(attempt, slot, rest, at, shape)
-            {
-                return true;
             }
-            self.give(attempt, slot, Span::new(at, tokens.len()), &mut shape);
-            (at, pieces) = (tokens.len(), rest);
+            let is_there;
+            (is_there, pieces) =
+                Piece::choose(pieces, tokens.get(at).map(|token| token.word).unwrap_or_default());
+            match is_there {
+                true => at += 1,
+                false if attempt.lenient && at == tokens.len() => omitted += 1,
+                false => return false,
+            }
         }
-        shape.extra = (tokens.len() - at.min(tokens.len())) as u8;
-        (shape.gaps || shape.omitted > 0 || shape.extra > 0) == attempt.lenient
-            && self.consider(attempt, shape)
+        let shape = Shape { omitted, extra: (tokens.len() - at) as u8 };
+        (attempt.lenient || shape.extra == 0) && self.consider(attempt, shape)
     }
 
     /// Tries each place before the last token at which a slot could end.
@@ -185,52 +186,42 @@ impl Engine<'_> {
         slot: usize,
         rest: &[Piece],
         at: usize,
-        shape: Shape,
     ) -> bool {
         (at + usize::from(!attempt.lenient)..attempt.words.tokens.len()).any(|end| {
-            let mut shape = shape;
-            self.give(attempt, slot, Span::new(at, end), &mut shape);
-            self.lay(attempt, rest, end, shape)
+            attempt.command.phrases[slot % SLOTS] = Span::new(at, end);
+            self.lay(attempt, rest, end)
         })
-    }
-
-    #[inline]
-    fn give(&self, attempt: &mut Attempt, slot: usize, phrase: Span, shape: &mut Shape) {
-        attempt.command.phrases[slot % SLOTS] = phrase;
-        // Free text may be all fillers and punctuation, which make no tokens.
-        shape.gaps |= phrase.is_empty()
-            && (self.world.action(attempt.command.pattern.action).slot(slot).kind
-                != SlotKind::Text
-                || self.free_text(attempt.words, phrase).is_empty());
     }
 
     #[inline(never)]
     fn consider(&mut self, attempt: &mut Attempt, shape: Shape) -> bool {
-        let [matched, filled, telling, kept] = attempt.score;
-        // A later pattern that fits no better must not guess where an earlier one would ask.
-        let is_asked = (matched, telling) == (shape.matched, MISSING) && !shape.omitted <= kept;
-        if attempt.lenient
-            && (is_asked
-                || shape.matched < matched
-                || (shape.matched, 0, NOT_FOUND) == (matched, filled, telling))
-        {
+        if attempt.lenient && !attempt.could_tell_more(shape) {
             return false;
         }
         self.act = Act::new(self.world, attempt.command.pattern.action, attempt.actor, [0; SLOTS]);
-        let mut filled = 0;
-        let result = self.fill_slots(attempt.command, attempt.words, shape, &mut filled);
+        let result = self.fill_slots(attempt.command, attempt.words, shape, attempt.lenient);
         attempt.command.act = self.act;
         match result {
             Ok(()) => {
                 attempt.failure = None;
                 true
             }
-            Err(fault) => attempt.note(fault, shape, filled),
+            Err(None) => false,
+            Err(Some((fault, filled))) => attempt.note(fault, shape, filled),
         }
     }
 }
 
 impl Attempt<'_> {
+    #[cold]
+    fn could_tell_more(&self, shape: Shape) -> bool {
+        let ([best, filled, telling, kept], matched) =
+            (self.score, self.command.pattern.words - shape.omitted);
+        // A later pattern that fits no better must not guess where an earlier one would ask.
+        let is_asked = (best, telling) == (matched, MISSING) && !shape.omitted <= kept;
+        matched >= best && !is_asked && (matched, 0, NOT_FOUND) != (best, filled, telling)
+    }
+
     /// Keeps the fault if it is the most telling yet, and says whether it ends the search.
     #[cold]
     fn note(&mut self, fault: Fault, shape: Shape, filled: u8) -> bool {
@@ -240,12 +231,11 @@ impl Attempt<'_> {
             Fault::Words(Message::ExtraWords | Message::Unfinished, _) => LEFT_OVER,
             _ => NOT_FOUND,
         };
-        let score = [shape.matched, filled, telling, !shape.omitted];
+        let matched = self.command.pattern.words - shape.omitted;
+        let score = [matched, filled, telling, !shape.omitted];
         let is_question = matches!(fault, Fault::Which { .. }) && !self.lenient;
         // A pattern with no verb explains nothing, unless one of its words was typed and no verb was.
-        if is_question
-            || (score > self.score && (!shape.bare || (shape.matched > 0 && !self.has_verb)))
-        {
+        if is_question || (score > self.score && (!self.bare || (matched > 0 && !self.has_verb))) {
             (self.failure, self.score) = (Some(Failure { fault, command: *self.command }), score);
         }
         is_question

@@ -50,6 +50,13 @@ pub(super) fn fits(terms: &[Term], words: &[Token]) -> bool {
     roles.is_some_and(|roles| !roles.is_empty() || words.is_empty())
 }
 
+impl Pick {
+    #[inline]
+    pub fn only(object: ObjectId) -> Self {
+        Self { object, rank: 0, rivals: false, twins: false }
+    }
+}
+
 impl Search<'_> {
     #[inline(always)]
     fn names(&self, object: &Object) -> bool {
@@ -119,7 +126,26 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn pick(&mut self, search: &Search) -> Option<Pick> {
+    pub(super) fn pick(&mut self, slot: usize, words: &[Token]) -> Option<Pick> {
+        let few = self.world.vocabulary.namesakes(words.last()?.word);
+        if let Some(few) = few.filter(|_| self.act.verb.slot(slot).kind == SlotKind::Thing) {
+            let mut found = None;
+            for &object in few.iter().take_while(|object| object.is_some()) {
+                if self.knows(self.act.actor, object)
+                    && fits(self.world.object(object).terms, words)
+                    && found.replace(object).is_some()
+                {
+                    return self.pick_by_walking(slot, words);
+                }
+            }
+            return found.map(Pick::only);
+        }
+        self.pick_by_walking(slot, words)
+    }
+
+    #[inline(never)]
+    fn pick_by_walking(&mut self, slot: usize, words: &[Token]) -> Option<Pick> {
+        let search = &self.search(slot, words);
         if search.kind == SlotKind::Thing && self.world.is_room(search.top) {
             // Usually one thing at most has the name, which a single quick walk shows.
             let (objects, found) = (self.world.objects, Cell::new(ObjectId::NONE));
@@ -133,8 +159,8 @@ impl Engine<'_> {
                 .is_some()
             {
                 let object = found.get();
-                let is_known = object.is_some() && self.knows(self.act.actor, object);
-                return is_known.then_some(Pick { object, rank: 0, rivals: false, twins: false });
+                return (object.is_some() && self.knows(self.act.actor, object))
+                    .then(|| Pick::only(object));
             }
         }
         self.pick_among(search)
@@ -212,9 +238,9 @@ impl Engine<'_> {
 
     /// Whether the words ask for more than one of it.
     #[inline]
-    pub(super) fn is_plural(&self, search: &Search, object: ObjectId) -> bool {
+    pub(super) fn is_plural(&self, words: &[Token], object: ObjectId) -> bool {
         let object = self.world.object(object);
-        let mut roles = search.words.iter().filter_map(|token| role_of(object.terms, token));
+        let mut roles = words.iter().filter_map(|token| role_of(object.terms, token));
         object.traits.contains(Traits::COUNTABLE)
             && roles.any(|role| role & (Role::PLURAL | Role::NOUN) == Role::PLURAL)
     }
@@ -233,7 +259,7 @@ impl Engine<'_> {
                 match &mut found {
                     Some(pick) if self.world.are_twins(pick.object, object) => pick.twins = true,
                     Some(_) => return None,
-                    None => found = Some(Pick { object, rank: 0, rivals: false, twins: false }),
+                    None => found = Some(Pick::only(object)),
                 }
             }
             object = self.next_fit(&search, object);

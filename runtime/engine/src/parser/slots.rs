@@ -5,54 +5,51 @@ use super::{Command, Fault, Token, Words};
 use crate::engine::{Engine, Span};
 use crate::tables::{Message, ObjectId, SLOTS, Sense, SlotKind, Slots};
 
-/// How a pattern lies over the tokens.
-#[derive(Clone, Copy, Default)]
-#[repr(align(8))] // So that it travels in a register.
+/// How far a pattern is from fitting the tokens exactly.
+#[derive(Clone, Copy)]
 pub(super) struct Shape {
-    /// The pattern has no verb.
-    pub bare: bool,
-    /// A bit for each slot that the pattern has.
-    pub slots: u8,
-    /// One of them is empty.
-    pub gaps: bool,
-    /// How many of the pattern's words were typed, and how many were not.
-    pub matched: u8,
+    /// How many of its words were not typed.
     pub omitted: u8,
     /// How many tokens are left over.
     pub extra: u8,
 }
 
+/// A fault and how many slots made sense, or none if the pattern is not worth a complaint.
+type Misfit = Option<(Fault, u8)>;
+
 impl Engine<'_> {
-    /// Fills the slots of `self.act`, and counts those that made sense.
-    #[inline]
+    /// Fills the slots of `self.act`. An empty one rules the pattern out, unless `lenient`.
+    #[inline(always)]
     pub(super) fn fill_slots(
         &mut self,
         command: &mut Command,
         words: &Words,
         shape: Shape,
-        filled: &mut u8,
-    ) -> Result<(), Fault> {
+        lenient: bool,
+    ) -> Result<(), Misfit> {
         (command.wanted, command.twins, command.guessed) = ([1; SLOTS], Slots(0), Slots(0));
         (command.list, command.end) = (None, words.span.end);
-        let (mut fault, mut missing) = (None, Slots(self.act.verb.required.0 | shape.slots));
+        let worded = command.pattern.slots;
+        let (mut fault, mut missing, mut filled) =
+            (None, Slots(self.act.verb.required.0 & !worded.0), 0);
         // Last slot first, since "from the box" narrows what is taken.
-        for slot in Slots(shape.slots) {
+        for slot in worded {
             match self.fill_slot(command, words, slot) {
-                Ok(false) => continue,
-                Ok(true) => *filled += 1,
+                Ok(true) => filled += 1,
+                Ok(false) if lenient => missing.set(slot, true),
+                Ok(false) => return Err(None),
                 Err(which @ Fault::Which { .. }) => {
-                    *filled += 1;
+                    filled += 1;
                     fault =
                         fault.filter(|fault| !matches!(fault, Fault::Which { .. })).or(Some(which));
                 }
                 Err(earlier) => fault = Some(earlier),
             }
-            missing.remove(slot);
         }
-        if fault.is_none() && missing.0 | shape.extra | shape.omitted == 0 && !words.overflowed {
+        if fault.is_none() && missing.0 == 0 && !lenient && !words.overflowed {
             return Ok(());
         }
-        self.make_good(command, words, shape, fault, missing)
+        self.make_good(command, words, shape, fault, missing).map_err(|fault| Some((fault, filled)))
     }
 
     /// Settles what it can of a command that is unclear or unfinished.
@@ -84,7 +81,7 @@ impl Engine<'_> {
                 if (0..slot.into()).any(|earlier| self.act.slot(earlier) != 0) =>
             {
                 for slot in usize::from(slot)..SLOTS {
-                    if Slots(shape.slots).has(slot) {
+                    if command.pattern.slots.has(slot) {
                         self.fill_slot(command, words, slot)?;
                     }
                 }

@@ -63,7 +63,6 @@ impl Engine<'_> {
 
     /// How a command would go. One that changes too much to be taken back counts as a success.
     pub(super) fn try_command(&mut self, command: &Command) -> Outcome {
-        self.rehearse(|engine| engine.perform_command(command.act, command.wanted))
-            .unwrap_or(Outcome::Done)
+        self.rehearse(|engine| engine.perform_command(command)).unwrap_or(Outcome::Done)
     }
 }

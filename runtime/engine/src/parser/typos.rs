@@ -9,18 +9,28 @@ use crate::tables::{Manner, Message, ObjectId, Piece, Sense, WordId};
 const SHORTEST: usize = 3;
 
 /// Whether one letter was added, dropped or changed, or two were swapped.
-fn differs_by_one(typed: &[u8], meant: &[u8]) -> bool {
+#[inline(never)]
+fn is_slip(typed: &[u8], meant: &[u8]) -> bool {
     if meant.len() < SHORTEST || typed.len().abs_diff(meant.len()) > 3 {
         return false;
     }
     let is_inner = |byte: u8| byte & 0xC0 == 0x80;
-    let same = |(one, other): &(&u8, &u8)| one == other;
-    let head = typed.iter().zip(meant).take_while(same).count();
-    let tail =
-        typed.iter().skip(head).rev().zip(meant.iter().skip(head).rev()).take_while(same).count();
-    let differing = |word| <[u8]>::get(word, head..word.len() - tail).unwrap_or(&[]);
+    let (mut one, mut other) = (typed, meant);
+    while let ([a, rest @ ..], [b, others @ ..]) = (one, other)
+        && a == b
+    {
+        (one, other) = (rest, others);
+    }
+    while let ([rest @ .., a], [others @ .., b]) = (one, other)
+        && a == b
+    {
+        (one, other) = (rest, others);
+    }
+    if one.len().min(other.len()) > 3 {
+        return false;
+    }
     let letters = |bytes: &[u8]| bytes.iter().skip(1).filter(|&&byte| !is_inner(byte)).count();
-    match (differing(typed), differing(meant)) {
+    match (one, other) {
         ([a, b], [c, d]) if (a, b) == (d, c) => true,
         // A short word with one letter changed is most likely just another word.
         ([_], [_]) if typed.len() == SHORTEST => false,
@@ -74,31 +84,25 @@ impl Engine<'_> {
         let typed =
             vocabulary.fold(token.span.cut(self.text)).filter(|typed| typed.len() >= SHORTEST)?;
         let (mut meant, mut unsure) = (None, false);
+        let (typed, (first, last)) = (&typed[..], (*typed.first()?, *typed.last()?));
+        // One slip cannot spoil both ends of a word.
         let mut weigh = |word: WordId, spelling: &[u8]| {
-            if differs_by_one(&typed, spelling) {
+            let might_be = matches!(*spelling, [start, .., end] if start == first || end == last);
+            if might_be && is_slip(typed, spelling) {
                 unsure |= meant.replace(word).is_some_and(|other| other != word);
             }
         };
-        // One slip cannot spoil both ends of a word.
-        let (first, last) = (typed.first().copied(), typed.last().copied());
         if index == 0 {
             // A letter beyond ASCII may take three bytes.
             let slack = if typed.is_ascii() { 1 } else { 3 };
-            for length in (typed.len().saturating_sub(slack).max(SHORTEST))..=typed.len() + slack {
+            for length in typed.len().saturating_sub(slack).max(SHORTEST)..typed.len() + slack + 1 {
                 let (first_verb, verbs) = vocabulary.verbs_of_length(length);
-                for (verb, spelling) in (first_verb.0..).zip(verbs.chunks_exact(length)) {
-                    if spelling.first().copied() == first || spelling.last().copied() == last {
-                        weigh(WordId(verb), spelling);
-                    }
+                for (nth, spelling) in verbs.chunks_exact(length).enumerate() {
+                    weigh(WordId(first_verb.0.wrapping_add(nth as u16)), spelling);
                 }
             }
         }
-        let mut consider = |word: WordId| {
-            let spelling = vocabulary.spelling(word);
-            if spelling.first().copied() == first || spelling.last().copied() == last {
-                weigh(word, spelling);
-            }
-        };
+        let mut consider = |word: WordId| weigh(word, vocabulary.spelling(word));
         vocabulary.directions.iter().copied().for_each(&mut consider);
         if index > 0 {
             let verb = words.tokens.first()?.word;

@@ -189,34 +189,47 @@ impl Words {
             while let Some(&letter @ b'a'..=b'z') = text.get(at) {
                 (at, hash) = (at + 1, Vocabulary::mix(hash, letter));
             }
-            let token = if let (Some(typed @ [_, ..]), None | Some(b' ')) =
+            let goes_on = if let (Some(typed @ [_, ..]), None | Some(b' ')) =
                 (text.get(start..at), text.get(at))
             {
-                let (word, sense) = vocabulary.look_up_hashed(typed, Vocabulary::finish_hash(hash));
+                let &(word, sense) =
+                    vocabulary.look_up_hashed(typed, Vocabulary::finish_hash(hash));
                 at += 1;
-                Token { word, sense, span: Span::new(start, at - 1) }
+                self.add(Token { word, sense, span: Span::new(start, at - 1) })
             } else {
                 let Some((token, next)) = vocabulary.odd_token(text, start) else { break };
                 at = next;
-                token
+                self.add_unusual(token)
             };
-            match token.sense {
-                Sense::Filler => continue,
-                Sense::Then => {
-                    (self.span.end, self.next) = (token.span.start, token.span.end.into());
-                    break;
-                }
-                Sense::And | Sense::Comma if self.tokens.is_empty() => continue,
-                Sense::And | Sense::Comma => self.has_joint = true,
-                _ => {}
-            }
-            if self.tokens.try_push(token).is_err() {
-                self.overflowed = true;
+            if !goes_on {
+                break;
             }
         }
         if self.has_joint {
             self.drop_trailing_joints();
         }
+    }
+
+    /// Gives false if the token ends the command.
+    #[inline(always)]
+    fn add(&mut self, token: Token) -> bool {
+        let is_grammar =
+            matches!(token.sense, Sense::Filler | Sense::Then | Sense::And | Sense::Comma);
+        (!is_grammar && self.tokens.try_push(token).is_ok()) || self.add_unusual(token)
+    }
+
+    #[cold]
+    fn add_unusual(&mut self, token: Token) -> bool {
+        match token.sense {
+            Sense::Filler => {}
+            Sense::Then => (self.span.end, self.next) = (token.span.start, token.span.end.into()),
+            _ if token.is_joint() && self.tokens.is_empty() => {}
+            _ => {
+                self.has_joint |= token.is_joint();
+                self.overflowed |= self.tokens.try_push(token).is_err();
+            }
+        }
+        token.sense != Sense::Then
     }
 
     fn drop_trailing_joints(&mut self) {

@@ -10,15 +10,26 @@ use crate::tables::{
 use crate::text::Hold;
 
 impl Engine<'_> {
-    pub fn perform(&mut self, act: Act) -> Outcome {
-        let outer = core::mem::replace(&mut self.act, act);
+    pub fn perform(&mut self, act: &Act) -> Outcome {
+        let outer = core::mem::replace(&mut self.act, *act);
         let witnessed = self.printer.hold.contains(Hold::WITNESSED);
-        let unseen = act.actor != ObjectId::PLAYER && !self.sees(ObjectId::PLAYER, act.actor);
-        self.printer.hold.set(Hold::WITNESSED, unseen);
+        if witnessed || act.actor != ObjectId::PLAYER {
+            self.choose_witness();
+        }
         let (Break(outcome) | Continue(outcome)) = self.phases(act.verb);
-        self.printer.hold.set(Hold::WITNESSED, witnessed && !self.has_ended());
+        if witnessed || act.actor != ObjectId::PLAYER {
+            self.printer.hold.set(Hold::WITNESSED, witnessed && !self.has_ended());
+        }
         self.act = outer;
         outcome
+    }
+
+    /// Someone who starts out of sight is heard only once the player sees them.
+    #[cold]
+    fn choose_witness(&mut self) {
+        let actor = self.act.actor;
+        let unseen = actor != ObjectId::PLAYER && !self.sees(ObjectId::PLAYER, actor);
+        self.printer.hold.set(Hold::WITNESSED, unseen);
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The evaluator for rules and texts.
 
 use crate::engine::{Act, Engine, Flow, Outcome, Span};
+use crate::fallback::Fallback;
 use crate::state::Barrier;
 use crate::state::layout::Cell;
 use crate::tables::{
@@ -56,10 +57,10 @@ impl Engine<'_> {
         match self.world.code.get(start.index()..) {
             // Much code is only a text.
             Some([op, length, text @ ..]) if *op == Op::PrintLast as u8 => {
-                self.print(text.get(..usize::from(*length)).unwrap_or(&[]));
+                self.print(text.get(..usize::from(*length)).or_rarely(&[]));
                 0
             }
-            code => self.evaluate(code.unwrap_or(&[]), arguments),
+            code => self.evaluate(code.or_rarely(&[]), arguments),
         }
     }
 
@@ -98,8 +99,17 @@ impl Engine<'_> {
                     operand!(1 + $size, frame.arguments(*a))
                 };
                 ($size:expr, $read:expr) => {{
-                    rest = rest.get($size..).unwrap_or(&[]);
+                    rest = rest.get($size..).or_rarely(&[]);
                     $read
+                }};
+            }
+            macro_rules! jump_on {
+                (|$tested:ident| $holds:expr) => {{
+                    let $tested = operand!(4, frame.get(*a & !JUMP_IF_TRUE));
+                    let holds: bool = $holds;
+                    if holds == (*a & JUMP_IF_TRUE != 0) {
+                        operand!(usize::from(u16::from_le_bytes([*c, *d])), ());
+                    }
                 }};
             }
             // These run other code, which may end the action.
@@ -121,21 +131,16 @@ impl Engine<'_> {
                     let distance = usize::from(operand!(short));
                     operand!(distance, ());
                 }
-                Op::JumpOnFlag | Op::JumpOnTrait | Op::JumpOnEqual => {
-                    let tested = operand!(4, frame.get(*a & !JUMP_IF_TRUE));
-                    let holds = match op {
-                        Op::JumpOnFlag => {
-                            self.state.flags(ObjectId::of(tested)).bits() >> (*b % 16) & 1 != 0
-                        }
-                        Op::JumpOnTrait => {
-                            world.object(ObjectId::of(tested)).traits.bits() >> (*b % 32) & 1 != 0
-                        }
-                        _ => tested == i32::from(*b),
-                    };
-                    if holds == (*a & JUMP_IF_TRUE != 0) {
-                        operand!(usize::from(u16::from_le_bytes([*c, *d])), ());
-                    }
+                Op::JumpOnFlag => jump_on!(|tested| self.state.flags(ObjectId::of(tested)).bits()
+                    >> (*b % 16)
+                    & 1
+                    != 0),
+                Op::JumpOnTrait => {
+                    jump_on!(|tested| world.object(ObjectId::of(tested)).traits.bits() >> (*b % 32)
+                        & 1
+                        != 0)
                 }
+                Op::JumpOnEqual => jump_on!(|tested| tested == i32::from(*b)),
                 Op::JumpBack if self.laps == MOST_LAPS => {
                     self.depth = STUCK;
                     break;
@@ -143,7 +148,7 @@ impl Engine<'_> {
                 Op::JumpBack => {
                     self.laps += 1;
                     let back = rest.len() + usize::from(u16::from_le_bytes([*a, *b]));
-                    rest = world.code.get(world.code.len().wrapping_sub(back)..).unwrap_or(&[]);
+                    rest = world.code.get(world.code.len().wrapping_sub(back)..).or_rarely(&[]);
                 }
                 Op::Call => {
                     let callee = Code(u32::from_le_bytes([*b, *c, *d, 0]));
@@ -320,7 +325,7 @@ impl Engine<'_> {
         act.ordered = self.act.ordered
             && act.actor == self.act.actor
             && self.state.is(act.actor, Flags::OBEDIENT);
-        let outcome = self.perform(act);
+        let outcome = self.perform(&act);
         let done = outcome == Outcome::Done;
         if op == Op::ActInstead || (op == Op::ActFirst && (!done || self.has_ended())) {
             self.act.stop = Some(outcome);
@@ -352,7 +357,7 @@ impl Frame {
 
     #[inline]
     fn get(&self, place: u8) -> i32 {
-        self.0.get(usize::from(place)).copied().unwrap_or(0)
+        self.0.get(usize::from(place)).copied().or_rarely(0)
     }
 
     #[inline]
@@ -364,6 +369,6 @@ impl Frame {
 
     #[inline]
     fn arguments(&self, first: u8) -> [i32; ARGUMENTS] {
-        self.0.get(first.into()..).and_then(<[_]>::first_chunk).copied().unwrap_or_default()
+        self.0.get(first.into()..).and_then(<[_]>::first_chunk).copied().or_rarely([0; _])
     }
 }

@@ -18,7 +18,7 @@ impl Engine<'_> {
             }
         }
         let outcome = match outcome {
-            None => self.perform(act),
+            None => self.perform(&act),
             Some(heap) => {
                 self.say(Message::TooScattered, heap.value(), 0);
                 Outcome::Failed

@@ -85,9 +85,18 @@ impl Engine<'_> {
     }
 
     /// Whether `actor` can name it: it is seen, or it is known by touch.
-    #[inline]
+    #[inline(always)]
     pub fn knows(&mut self, actor: ObjectId, object: ObjectId) -> bool {
-        self.sees(actor, object) || self.feels(actor, object)
+        let (here, place) = (self.state.place(actor), self.state.place(object));
+        let is_in_daylight = self.world.is_room(here) && !self.world.room(here).dark.is_some();
+        (is_in_daylight && (place == here || place == actor)) || self.knows_otherwise(actor, object)
+    }
+
+    #[inline(never)]
+    fn knows_otherwise(&mut self, actor: ObjectId, object: ObjectId) -> bool {
+        let room = self.state.room_of(object);
+        (!room.is_some() || room == self.state.room_of(actor))
+            && (self.sees(actor, object) || self.feels(actor, object))
     }
 
     #[cold]

@@ -24,26 +24,39 @@ impl State<'_> {
     /// Gives false if the change must not be made, because it could not be rolled back.
     #[inline]
     pub(super) fn record(&mut self, address: u32, old: u16) -> bool {
-        let ring = self.ring();
-        if let Some(rehearsal) = &mut self.rehearsal {
-            rehearsal.overflowed |= (rehearsal.changes + 1) * ENTRY > ring;
-            if rehearsal.overflowed {
-                return false;
-            }
-            rehearsal.changes += 1;
+        if self.rehearsal.is_some() && !self.count_rehearsed_change() {
+            return false;
         }
-        let head = usize::from(self.header(Cell::JournalHead));
-        let length = usize::from(self.header(Cell::JournalLength)) + ENTRY;
-        let head = if head + ENTRY > ring { 0 } else { head };
-        let at = self.world.layout.journal as usize + head;
-        if let Some(entry) = self.cells.get_mut(at..at + ENTRY) {
-            entry.copy_from_slice(&[address as u16, (address >> 16) as u16, old]);
+        let Some((story, ring)) =
+            self.cells.split_at_mut_checked(self.world.layout.journal as usize)
+        else {
+            return false;
+        };
+        let Some([head, length]) =
+            story.get_mut(Cell::JournalHead as usize..=Cell::JournalLength as usize)
+        else {
+            return false;
+        };
+        let size = ring.len().min(u16::MAX.into());
+        let at = if usize::from(*head) + ENTRY > size { 0 } else { usize::from(*head) };
+        if let Some(entry) = ring.get_mut(at..).and_then(<[_]>::first_chunk_mut) {
+            *entry = [address as u16, (address >> 16) as u16, old];
         }
-        self.jot(Cell::JournalHead as usize, (head + ENTRY) as u16);
-        if length <= ring {
-            self.jot(Cell::JournalLength as usize, length as u16);
+        *head = (at + ENTRY) as u16;
+        if usize::from(*length) + ENTRY <= size {
+            *length += ENTRY as u16;
         }
         true
+    }
+
+    #[cold]
+    fn count_rehearsed_change(&mut self) -> bool {
+        let ring = self.ring();
+        self.rehearsal.as_mut().is_some_and(|rehearsal| {
+            rehearsal.overflowed |= (rehearsal.changes + 1) * ENTRY > ring;
+            rehearsal.changes += usize::from(!rehearsal.overflowed);
+            !rehearsal.overflowed
+        })
     }
 
     /// Where the entry before the one at `head` starts.

@@ -9,6 +9,7 @@ mod senses;
 mod tallies;
 mod tree;
 
+use crate::fallback::Fallback;
 use crate::tables::{Flags, ObjectId, VarId, World};
 use journal::Rehearsal;
 use layout::{Cell, FLAGS, Layout, PLACE};
@@ -38,15 +39,13 @@ impl<'a> State<'a> {
 
     #[inline]
     pub fn get(&self, cell: usize) -> u16 {
-        self.cells.get(cell).copied().unwrap_or(0)
+        self.cells.get(cell).copied().or_rarely(0)
     }
 
     /// Writes a cell of bookkeeping. The story changes only through [`Self::set`].
     #[inline]
     pub fn jot(&mut self, cell: usize, value: u16) {
-        if let Some(cell) = self.cells.get_mut(cell) {
-            *cell = value;
-        }
+        *self.cells.get_mut(cell).or_rarely(&mut 0) = value;
     }
 
     /// Some cells of bookkeeping, as bytes.

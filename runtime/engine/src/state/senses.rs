@@ -2,6 +2,7 @@
 
 use super::State;
 use super::layout::{LAST, NEXT, PLACE};
+use crate::fallback::Fallback;
 use crate::tables::{Flags, Light, ObjectId, Traits};
 
 /// The trait that lets a sense through a holder that is not open.
@@ -122,7 +123,7 @@ impl State<'_> {
                 if object != top && shared.first().is_some_and(|&first| first <= object) {
                     shared = shared
                         .get(shared.partition_point(|&other| other <= object)..)
-                        .unwrap_or(&[]);
+                        .or_rarely(&[]);
                 }
                 let is_there = |&other: &ObjectId| self.place(other) == ObjectId::SHARED;
                 let Some(index) = shared.iter().position(is_there) else { return ObjectId::NONE };

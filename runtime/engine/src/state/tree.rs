@@ -2,6 +2,7 @@
 
 use super::State;
 use super::layout::{LAST, Layout, NEXT, PLACE, STRIDE};
+use crate::fallback::Fallback;
 use crate::tables::{Flags, ObjectId, Traits};
 
 impl State<'_> {
@@ -14,7 +15,7 @@ impl State<'_> {
     #[inline]
     pub(super) fn links(&self, object: ObjectId) -> [u16; STRIDE] {
         let objects = self.cells.as_chunks().0;
-        objects.get(Layout::of_object(object, 0) / STRIDE).copied().unwrap_or_default()
+        objects.get(Layout::of_object(object, 0) / STRIDE).copied().or_rarely([0; _])
     }
 
     #[inline]

@@ -1,11 +1,15 @@
 //! The vocabulary, the pattern table and the actions that patterns lead to.
 
+use crate::fallback::Fallback;
 use phf_shared::ptrhash::get_index;
 
 use super::{ActionId, Code, Direction, Hook, ObjectId, WordId};
 
 /// How many slots a command can have.
 pub const SLOTS: usize = 3;
+
+/// Asking after this many things is quicker than walking through scope.
+pub const FEW: usize = 3;
 
 /// Every word that the world knows.
 #[derive(Debug)]
@@ -22,6 +26,9 @@ pub struct Vocabulary {
     pub cases: &'static [(char, char)],
     /// Who answers to each word, sorted. It covers only what can be named from afar.
     pub bearers: &'static [(WordId, ObjectId)],
+    /// For each word from `first_name` on, the things that answer to it, if they are few.
+    pub namesakes: &'static [[ObjectId; FEW]],
+    pub first_name: WordId,
     pub directions: &'static [WordId],
     /// 0 to 19, the tens from 20 to 90, hundred, thousand.
     pub numerals: &'static [WordId],
@@ -34,11 +41,11 @@ pub enum Sense {
     Plain,
     /// Skipped: "the", "please".
     Filler,
-    /// Written with a full stop that does not end a command: "Mr."
-    Abbreviation,
     And,
     Comma,
     Then,
+    /// Written with a full stop that does not end a command: "Mr."
+    Abbreviation,
     All,
     Except,
     Me,
@@ -79,22 +86,31 @@ impl Vocabulary {
     }
 
     pub(crate) fn look_up(&self, letters: &[u8]) -> (WordId, Sense) {
-        self.look_up_hashed(letters, Self::hash(letters, self.map.key))
+        *self.look_up_hashed(letters, Self::hash(letters, self.map.key))
     }
 
     #[inline(always)]
-    pub(crate) fn look_up_hashed(&self, letters: &[u8], hash: u64) -> (WordId, Sense) {
+    pub(crate) fn look_up_hashed(&self, letters: &[u8], hash: u64) -> &'static (WordId, Sense) {
         let phf::Map { key, pilots, remap, entries } = self.map;
         let entry = entries.get(get_index(key, hash, pilots, remap, entries.len()) as usize);
-        entry.filter(|entry| self.spelling(entry.0) == letters).copied().unwrap_or_default()
+        entry
+            .filter(|entry| self.spelling(entry.0) == letters)
+            .or_rarely(&(WordId::UNKNOWN, Sense::Plain))
     }
 
     #[inline]
     pub fn spelling(&self, word: WordId) -> &'static [u8] {
         match self.starts.get(word.index()..word.index() + 2) {
-            Some(&[start, end]) => self.letters.get(start as usize..end as usize).unwrap_or(&[]),
+            Some(&[start, end]) => self.letters.get(start as usize..end as usize).or_rarely(&[]),
             _ => &[],
         }
+    }
+
+    #[inline]
+    pub(crate) fn namesakes(&self, word: WordId) -> Option<&'static [ObjectId; FEW]> {
+        self.namesakes
+            .get(word.index().wrapping_sub(self.first_name.index()))
+            .filter(|few| few[0].is_some())
     }
 
     /// The first verb of this length, and the spellings of all of them.
@@ -103,7 +119,7 @@ impl Vocabulary {
             return Default::default();
         };
         let start = |word: WordId| self.starts.get(word.index()).map_or(0, |&start| start as usize);
-        (first, self.letters.get(start(first)..start(end)).unwrap_or(&[]))
+        (first, self.letters.get(start(first)..start(end)).or_rarely(&[]))
     }
 
     /// The next object that answers to `word` from afar.
@@ -134,6 +150,9 @@ pub struct Pattern {
     /// How many words a command that fits it exactly can have.
     pub fewest: u8,
     pub most: u8,
+    pub slots: Slots,
+    /// How many words of its own it has, after the first.
+    pub words: u8,
 }
 
 /// A word or a slot of a pattern.
@@ -158,7 +177,7 @@ impl Piece {
 
     #[inline]
     pub(crate) fn slot(self) -> Option<usize> {
-        (self.0 & Self::SLOT != 0).then_some(usize::from(self.0 & 3))
+        (self.0 & Self::SLOT != 0).then_some(usize::from(self.0 & 3).min(SLOTS - 1))
     }
 
     #[inline]
@@ -184,14 +203,14 @@ impl Patterns {
     #[inline]
     pub(crate) fn starting_with(&self, word: WordId) -> &'static [Pattern] {
         match self.by_word.get(word.index()..word.index() + 2) {
-            Some(&[start, end]) => self.list.get(start.into()..end.into()).unwrap_or(&[]),
+            Some(&[start, end]) => self.list.get(start.into()..end.into()).or_rarely(&[]),
             _ => &[],
         }
     }
 
     #[inline]
     pub(crate) fn pieces_of(&self, pattern: Pattern) -> &'static [Piece] {
-        self.pieces.get(pattern.pieces.into()..).unwrap_or(&[])
+        self.pieces.get(pattern.pieces.into()..).or_rarely(&[])
     }
 
     pub(crate) fn is_verb(&self, word: WordId) -> bool {
@@ -324,6 +343,6 @@ impl Action {
     #[inline]
     pub(crate) fn slot(&self, slot: usize) -> &'static Slot {
         const NONE: Slot = Slot { kind: SlotKind::Number, prefer: Code::NONE, all: Code::NONE };
-        self.slots.get(slot).unwrap_or(&NONE)
+        self.slots.get(slot).or_rarely(&NONE)
     }
 }

@@ -7,6 +7,7 @@ mod messages;
 mod objects;
 mod rules;
 
+use crate::fallback::Fallback;
 pub use code::*;
 pub use grammar::*;
 pub use ids::*;
@@ -95,12 +96,12 @@ impl World {
 
     #[inline]
     pub(crate) fn object(&self, id: ObjectId) -> &'static Object {
-        self.objects.get(id.index()).unwrap_or(&Object::NONE)
+        self.objects.get(id.index()).or_rarely(&Object::NONE)
     }
 
     #[inline]
     pub(crate) fn detail(&self, id: ObjectId) -> &'static Detail {
-        self.details.get(usize::from(self.object(id).detail)).unwrap_or(&Detail::NONE)
+        self.details.get(usize::from(self.object(id).detail)).or_rarely(&Detail::NONE)
     }
 
     #[inline]
@@ -115,12 +116,12 @@ impl World {
 
     #[inline]
     pub(crate) fn room(&self, id: ObjectId) -> &'static Room {
-        self.rooms.get(id.index().wrapping_sub(ObjectId::FIRST_ROOM.index())).unwrap_or(&Room::NONE)
+        self.rooms.get(id.index().wrapping_sub(ObjectId::FIRST_ROOM.index())).or_rarely(&Room::NONE)
     }
 
     #[inline]
     pub(crate) fn action(&self, id: ActionId) -> &'static Action {
-        self.actions.get(id.index()).unwrap_or(&Action::NONE)
+        self.actions.get(id.index()).or_rarely(&Action::NONE)
     }
 
     #[inline]
@@ -133,7 +134,7 @@ impl World {
         let (object, the) = (self.object(id), usize::from(self.article_length));
         self.literal(object.name)
             .get(if object.traits.contains(Traits::PROPER) { 0 } else { the }..)
-            .unwrap_or(&[])
+            .or_rarely(&[])
     }
 
     /// The variable behind an object's property, if it has that property.
@@ -144,7 +145,7 @@ impl World {
     }
 
     pub(crate) fn set(&self, set: usize) -> &'static [ObjectId] {
-        self.sets.get(set).copied().unwrap_or(&[])
+        self.sets.get(set).copied().or_rarely(&[])
     }
 
     /// The object that stands for this one in rules: for a heap, its pile's first.
@@ -163,7 +164,7 @@ impl World {
     pub(crate) fn literal(&self, code: Code) -> &'static [u8] {
         match self.code.get(code.index()..) {
             Some([op, length, rest @ ..]) if *op == Op::PrintLast as u8 => {
-                rest.get(..usize::from(*length)).unwrap_or(&[])
+                rest.get(..usize::from(*length)).or_rarely(&[])
             }
             _ => &[],
         }

@@ -12,7 +12,7 @@ pub(crate) struct Listing {
     holder: ObjectId,
     /// [`Flags::WORN`], or nothing.
     worn: Flags,
-    /// The player, or whatever in this holder has the player in it.
+    /// The player, or whatever in this holder has the player in it. If neither, it is not here.
     viewer: ObjectId,
     lit: bool,
     /// Neither darkness nor a sentence of its own keeps anything out.
@@ -22,9 +22,9 @@ pub(crate) struct Listing {
 impl Engine<'_> {
     #[inline]
     pub fn listing(&mut self, holder: ObjectId, worn: bool) -> Listing {
-        let mut viewer = ObjectId::PLAYER;
-        while viewer.is_some() && self.state.place(viewer) != holder {
-            viewer = self.state.holder(viewer);
+        let (mut viewer, mut place) = (ObjectId::PLAYER, self.state.place(ObjectId::PLAYER));
+        while place != holder && !self.world.is_room(place) && place.is_some() {
+            (viewer, place) = (place, self.state.place(place));
         }
         // What the player carries is known by touch.
         let lit = self.view().lit
@@ -124,6 +124,9 @@ impl Engine<'_> {
         }
         let message = if in_room { Message::ContentsHere } else { Message::ContentsOf };
         let mut told = self.tell_holder(top, message);
+        if !self.might_nest(top) {
+            return told;
+        }
         let (mut object, mut descends) = (top, true);
         loop {
             object = self.state.walk_until(top, object, Barrier::SIGHT, descends, |object| {
@@ -137,6 +140,16 @@ impl Engine<'_> {
                 told |= self.tell_holder(object, Message::ContentsOf);
             }
         }
+    }
+
+    /// A quick look for anything in `top` that holds more to tell of.
+    #[inline]
+    fn might_nest(&self, top: ObjectId) -> bool {
+        let (state, world) = (&self.state, self.world);
+        let nests =
+            |object| state.link(object, LAST).is_some() && !world.is(object, Traits::PERSON);
+        state.contents(top).take_while(|&object| object < world.first_nameless).any(nests)
+            || world.room(top).shared.iter().copied().any(nests)
     }
 
     fn sees_into(&mut self, holder: ObjectId) -> bool {
