@@ -61,7 +61,7 @@ fn has_word_at(expr: &Expr, edge: Edge, defines: &Defines) -> bool {
                 if edge == Edge::Start { text.chars().next() } else { text.chars().next_back() };
             letter.is_some_and(|letter| !letter.is_ascii_whitespace())
         }
-        Expr::Op(Op::PrintThe | Op::PrintA | Op::PrintDigits, ..)
+        Expr::Op(Op::PrintThe | Op::PrintA | Op::PrintList | Op::PrintDigits, ..)
         | Expr::Service(Service::InWords, _) => true,
         Expr::Op(Op::Capital, ..) => edge == Edge::Start,
         Expr::If(_, then, otherwise) => {

@@ -184,7 +184,7 @@ impl<'a> Game<'a> {
 }
 
 impl Engine<'_> {
-    #[inline]
+    #[inline(always)]
     fn status(&mut self) -> Status {
         self.finish();
         match self.ending() {

@@ -29,7 +29,7 @@ pub struct Parts {
     pub extras: Extras,
     pub(crate) lists: Option<Lists>,
     pub(crate) questions: Option<Questions>,
-    pub(crate) notes: Option<Notes>,
+    pub(crate) keep_for_oops: Option<fn(&mut Engine, &Failure, &Words)>,
     pub(crate) typos: Option<fn(&mut Engine, &Failure, &Words) -> bool>,
     pub(crate) twins: Option<fn(&mut Engine, &mut Command, &[Token])>,
     pub(crate) print_count: Option<fn(&mut Engine, i32)>,
@@ -52,12 +52,6 @@ pub(crate) struct Lists {
 pub(crate) struct Questions {
     pub ask: fn(&mut Engine, &Failure, &Words),
     pub answer: fn(&mut Engine) -> Option<usize>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Notes {
-    pub remember: fn(&mut Engine, Span),
-    pub keep_for_oops: fn(&mut Engine, &Failure, &Words),
 }
 
 impl Parts {
@@ -84,13 +78,8 @@ impl Parts {
                     answer: |engine| engine.answer(),
                 }
             ),
-            notes: with!(
-                NOTES,
-                Notes {
-                    remember: |engine, command| engine.remember(command),
-                    keep_for_oops: |engine, failure, words| engine.keep_for_oops(failure, words),
-                }
-            ),
+            keep_for_oops: with!(NOTES, |engine, failure, words| engine
+                .keep_for_oops(failure, words)),
             typos: with!(TYPOS, |engine, failure, words| engine.correct(failure, words)),
             twins: with!(TWINS, |engine, command, tokens| engine.choose_twins(command, tokens)),
             print_count: with!(TWINS, |engine, count| engine.print_in_words(count)),

@@ -57,6 +57,21 @@ impl Drop for Raw {
     }
 }
 
+/// How many bytes come before the first control character.
+#[inline]
+fn plain_length(bytes: &[u8]) -> usize {
+    let mut length = 0;
+    for eight in bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes) {
+        // Taking a space from a smaller byte borrows, and so sets its top bit.
+        let controls = eight.wrapping_sub(0x2020_2020_2020_2020) & !eight & 0x8080_8080_8080_8080;
+        if controls != 0 {
+            return length + controls.trailing_zeros() as usize / 8;
+        }
+        length += 8;
+    }
+    length + bytes[length..].iter().take_while(|&&byte| byte >= b' ').count()
+}
+
 impl<'a> Input<'a> {
     pub fn new(stopped: &'a AtomicBool) -> Self {
         Self { buffer: [0; _], start: 0, end: 0, stopped }
@@ -97,8 +112,7 @@ impl<'a> Input<'a> {
                 return !line.is_empty();
             }
             let waiting = self.waiting();
-            let control = waiting.iter().position(|&byte| byte < b' ');
-            let plain = control.unwrap_or(waiting.len());
+            let plain = plain_length(waiting);
             let _ = line.try_extend_from_slice(&waiting[..plain.min(line.remaining_capacity())]);
             let next = waiting.get(plain).copied();
             self.start += plain + 1;

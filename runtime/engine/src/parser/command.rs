@@ -2,7 +2,7 @@
 
 use super::{Command, Failure, Fault, Words};
 use crate::engine::{Engine, Flow, Outcome, Span};
-use crate::tables::{Cell, Manner, Message, ObjectId, SLOTS, Slots};
+use crate::tables::{Cell, Extras, Manner, Message, ObjectId, SLOTS, Slots};
 use crate::text::Hold;
 
 impl Engine<'_> {
@@ -58,8 +58,8 @@ impl Engine<'_> {
         }
         if !manner.contains(Manner::DELIBERATE) {
             self.state.jot(Cell::Pending as usize, 0);
-            if let Some(notes) = self.world.parts.notes.filter(|_| !command.act.ordered) {
-                (notes.remember)(self, Span { start: words.span.start, end: command.end });
+            if self.world.parts.extras.contains(Extras::NOTES) && !command.act.ordered {
+                self.remember(Span { start: words.span.start, end: command.end });
             }
         }
         if !timeless {
@@ -118,8 +118,8 @@ impl Engine<'_> {
             _ if self.has_ended() => self.halt(Message::GameOver, 0),
             (Fault::Value(message, value), _) => self.halt(message, value),
             (Fault::Words(message, phrase), _) => {
-                if let Some(notes) = parts.notes {
-                    (notes.keep_for_oops)(self, &failure, words);
+                if let Some(keep_for_oops) = parts.keep_for_oops {
+                    keep_for_oops(self, &failure, words);
                 }
                 self.halt(message, words.typed(phrase).value());
             }

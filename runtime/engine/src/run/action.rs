@@ -63,13 +63,16 @@ impl Engine<'_> {
         let (state, actor) = (&self.state, self.act.actor);
         Slots(action.reached.0 | action.held.0).all(|slot| {
             let object = ObjectId::of(self.act.slot(slot));
-            let place = state.place(object);
-            let is_near = || {
-                self.world.is_room(state.place(actor)) && state.holds(state.place(actor), object)
+            let is_at_hand = match state.place(object) {
+                place if place == actor => true,
+                _ if !object.is_some() => true,
+                _ if !action.reached.has(slot) => false,
+                _ => {
+                    state.holds(state.place(actor), object)
+                        && self.world.is_room(state.place(actor))
+                }
             };
-            !object.is_some()
-                || ((place == actor || (action.reached.has(slot) && is_near()))
-                    && !self.world.is(object, Traits::DISTANT))
+            is_at_hand && !self.world.is(object, Traits::DISTANT)
         })
     }
 

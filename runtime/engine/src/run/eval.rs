@@ -47,6 +47,7 @@ impl Engine<'_> {
     #[inline]
     pub fn recover(&mut self) {
         if self.depth > DEEPEST {
+            core::hint::cold_path();
             (self.depth, self.laps) = (0, 0);
             self.say(Message::TooDeep, 0, 0);
         }

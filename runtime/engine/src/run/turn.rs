@@ -127,15 +127,20 @@ impl Engine<'_> {
     }
 
     /// Rounds off a reply.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&mut self) {
         self.recover();
-        if self.flow == Flow::Ended
-            && let Some(ending) = self.ending()
-        {
+        if self.flow == Flow::Ended {
+            self.announce_ending();
+        }
+        self.end_line();
+    }
+
+    #[cold]
+    fn announce_ending(&mut self) {
+        if let Some(ending) = self.ending() {
             self.say(Message::Ending, 0, 0);
             self.signal(Event::Ended(ending));
         }
-        self.end_line();
     }
 }

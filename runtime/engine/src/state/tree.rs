@@ -89,8 +89,15 @@ impl State<'_> {
     }
 
     /// Whether `holder` has it at any depth.
-    pub fn has(&self, holder: ObjectId, object: ObjectId) -> bool {
-        chain(object, |object| self.holder(object)).any(|object| self.holds(holder, object))
+    pub fn has(&self, holder: ObjectId, mut object: ObjectId) -> bool {
+        loop {
+            match self.place(object) {
+                ObjectId::NONE => return false,
+                ObjectId::SHARED => return self.holds(holder, object),
+                place if place == holder => return true,
+                place => object = place,
+            }
+        }
     }
 
     /// The room that it is in, or is.

@@ -93,8 +93,13 @@ impl Vocabulary {
     pub(crate) fn look_up_hashed(&self, letters: &[u8], hash: u64) -> &'static (WordId, Sense) {
         let phf::Map { key, pilots, remap, entries } = self.map;
         let entry = entries.get(get_index(key, hash, pilots, remap, entries.len()) as usize);
+        // Words are too short for a call to `memcmp` to pay.
+        let is_same = |known: &[u8]| {
+            known.len() == letters.len()
+                && known.iter().zip(letters).all(|(one, other)| one == other)
+        };
         entry
-            .filter(|entry| self.spelling(entry.0) == letters)
+            .filter(|entry| is_same(self.spelling(entry.0)))
             .or_rarely(&(WordId::UNKNOWN, Sense::Plain))
     }
 
@@ -270,7 +275,7 @@ impl Iterator for Slots {
 
     #[inline]
     fn next(&mut self) -> Option<usize> {
-        let last = (self.0 != 0).then(|| usize::from(self.0 >> 1).min(SLOTS - 1))?;
+        let last = self.0.checked_ilog2()? as usize;
         self.remove(last);
         Some(last)
     }

@@ -33,6 +33,7 @@ messages! {
     Yourself = "yourself",
     Comma = "comma",
     And = "and",
+    Nothing = "nothing",
     Endless = "endless" A,
     ContentsHere = "contents_here" A N,
     ContentsOf = "contents_of" A N,

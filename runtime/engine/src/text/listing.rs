@@ -96,6 +96,9 @@ impl Engine<'_> {
     pub fn print_list(&mut self, holder: ObjectId, worn: bool) {
         let listing = self.listing(holder, worn);
         let first = self.listed_after(listing, ObjectId::NONE);
+        if !first.is_some() {
+            return self.say(Message::Nothing, 0, 0);
+        }
         let (mut object, mut left) = (first, 0_usize);
         while object.is_some() {
             left += usize::from(self.state.tally(object));
