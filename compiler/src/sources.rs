@@ -33,7 +33,7 @@ pub struct Sources {
 
 impl Sources {
     pub fn add(&mut self, name: String, path: Option<PathBuf>, text: &str) -> &File {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let start = self.end();
         self.files.push_mut(File { name, path, text, start })
     }

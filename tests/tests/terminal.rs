@@ -142,6 +142,7 @@ fn a_pipe_takes_lines_as_people_save_them() {
         String::from_utf8(run(&mut Command::new(program("little-cave")), input).stdout).unwrap()
     };
     assert_eq!(play(b"take coin\r\ni"), play(b"take coin\ni\n"));
+    assert_eq!(play(b"take coin\ri\r"), play(b"take coin\ni\n"));
     assert!(play("\u{feff}take\u{a0}coin\n".as_bytes()).ends_with("Taken.\n"));
     assert!(!play(b"x \x1b[2J\n").contains('\x1b'));
     let long = play(format!("take coin {}\ni\n", ". z".repeat(5000)).as_bytes());

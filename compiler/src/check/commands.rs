@@ -3,7 +3,7 @@
 use talekiln_engine::tables::{ActionId, SLOTS, Sense, SlotKind};
 
 use super::Checker;
-use super::verbs::{Need, Wording};
+use super::patterns::{Need, Wording};
 use crate::english;
 use crate::ir::{Piece, Type};
 use crate::model::Text;

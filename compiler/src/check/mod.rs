@@ -5,6 +5,7 @@ mod defines;
 mod kinds;
 mod messages;
 mod names;
+mod patterns;
 mod places;
 mod rooms;
 mod rules;

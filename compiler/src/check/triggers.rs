@@ -5,8 +5,8 @@ use talekiln_engine::tables::{ActionId, ObjectId, Op, Sense, Service, SlotKind, 
 use super::Checker;
 use super::commands::split_actor;
 use super::names::{DIRECTIONS, Name};
+use super::patterns::Need;
 use super::script::SlotName;
-use super::verbs::Need;
 use crate::english;
 use crate::ir::{Expr, SetId, Type};
 use crate::model::Text;

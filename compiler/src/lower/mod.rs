@@ -12,9 +12,9 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use talekiln_engine::tables::{
-    Action, ActionId, Code, Detail, Exit, Extras, Hook, Layout, Manner, Object, ObjectId, Parts,
-    Phase, Pile, Property, Role, Room, Rule, RuleId, SaveKeys, SavedVar, Service, Slot, Slots,
-    Traits, VarId, VarKind, World,
+    Action, ActionId, Code, Detail, Exit, Extras, Hook, Layout, Manner, Object, ObjectId, Op,
+    Parts, Phase, Pile, Property, Role, Room, Rule, RuleId, SaveKeys, SavedVar, Service, Slot,
+    Slots, Traits, VarId, VarKind, World,
 };
 
 use crate::diagnostics::Diagnostics;
@@ -229,6 +229,15 @@ impl Lowerer<'_> {
             prefer: assembler.script(&slot.prefer),
             all: if has_lists { assembler.script(&slot.all) } else { Code::NONE },
         });
+        // The player's own success line is worth having ready, with its agreement worked out.
+        let (actor, player) = (Expr::op(Op::Actor, []), Expr::object(ObjectId::PLAYER));
+        let report = action.report.clone().map(|line| {
+            Expr::branch(
+                actor.clone().equals(player.clone()),
+                line.clone().replacing(&actor, &player),
+                line,
+            )
+        });
         let those = |test: fn(&ir::Slot) -> bool| {
             Slots(action.slots.iter().rev().fold(0, |bits, slot| bits << 1 | u8::from(test(slot))))
         };
@@ -242,7 +251,7 @@ impl Lowerer<'_> {
             prepare: assembler.script(&action.prepare),
             needs: assembler.script(&action.needs),
             body: assembler.script(&action.body),
-            report: assembler.script(&action.report),
+            report: assembler.script(&report),
             verb,
             pieces,
             objects: those(|slot| slot.kind.is_object()),

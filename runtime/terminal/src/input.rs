@@ -18,6 +18,8 @@ pub struct Input<'a> {
     buffer: [u8; 4096],
     start: usize,
     end: usize,
+    /// The last line ended in a carriage return, to which a line feed may yet belong.
+    follows_return: bool,
     /// Set by a signal, to end the input.
     stopped: &'a AtomicBool,
 }
@@ -74,7 +76,7 @@ fn plain_length(bytes: &[u8]) -> usize {
 
 impl<'a> Input<'a> {
     pub fn new(stopped: &'a AtomicBool) -> Self {
-        Self { buffer: [0; _], start: 0, end: 0, stopped }
+        Self { buffer: [0; _], start: 0, end: 0, follows_return: false, stopped }
     }
 
     #[inline]
@@ -116,9 +118,10 @@ impl<'a> Input<'a> {
             let _ = line.try_extend_from_slice(&waiting[..plain.min(line.remaining_capacity())]);
             let next = waiting.get(plain).copied();
             self.start += plain + 1;
+            let follows_return = core::mem::replace(&mut self.follows_return, next == Some(b'\r'));
             match next {
-                Some(b'\n') => return true,
-                Some(b'\r') if self.waiting().first().is_none_or(|&next| next == b'\n') => {}
+                Some(b'\n') if follows_return && plain == 0 => {}
+                Some(b'\n' | b'\r') => return true,
                 Some(_) => _ = line.try_push(b' '),
                 None => {}
             }

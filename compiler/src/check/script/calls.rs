@@ -10,7 +10,7 @@ use super::syntax::{self, bare_name, part, word};
 use super::{Code, FAULTY, Power, Typed, pile_of};
 use crate::check::commands::split_actor;
 use crate::check::names::Name;
-use crate::check::verbs::Need;
+use crate::check::patterns::Need;
 use crate::english;
 use crate::ir::{DefineId, Expr, Type};
 use crate::model::Text;

@@ -1,11 +1,9 @@
 //! Finds the things that some words could mean, and ranks them.
 
-use core::cell::Cell;
-
 use super::Token;
 use crate::engine::Engine;
 use crate::state::Barrier;
-use crate::tables::{Flags, Object, ObjectId, Role, SLOTS, SlotKind, Term, Traits};
+use crate::tables::{FEW, Flags, Object, ObjectId, Role, SLOTS, SlotKind, Term, Traits, WordId};
 
 /// A hunt for what could fill one slot of the command being parsed.
 #[derive(Clone, Copy)]
@@ -125,49 +123,54 @@ impl Engine<'_> {
         room == here || self.state.is(room, Flags::VISITED) || is_next_door()
     }
 
+    /// Usually one thing at most fits, which is quick to show. Otherwise they must be ranked.
     #[inline(always)]
     pub(super) fn pick(&mut self, slot: usize, words: &[Token]) -> Option<Pick> {
-        let few = self.world.vocabulary.namesakes(words.last()?.word);
-        if let Some(few) = few.filter(|_| self.act.verb.slot(slot).kind == SlotKind::Thing) {
-            let mut found = None;
-            for &object in few.iter().take_while(|object| object.is_some()) {
-                if self.knows(self.act.actor, object)
-                    && fits(self.world.object(object).terms, words)
-                    && found.replace(object).is_some()
-                {
-                    return self.pick_by_walking(slot, words);
-                }
+        let (word, mut nearby) = (words.last()?.word, [ObjectId::NONE; FEW]);
+        let few = match self.world.vocabulary.namesakes(word) {
+            _ if self.act.verb.slot(slot).kind != SlotKind::Thing => {
+                return self.pick_among(slot, words);
             }
-            return found.map(Pick::only);
+            Some(few) => few,
+            None if self.find_nearby(word, &mut nearby) => &nearby,
+            None => return self.pick_among(slot, words),
+        };
+        let mut found = None;
+        for &object in few.iter().take_while(|object| object.is_some()) {
+            let is_meant =
+                self.knows(self.act.actor, object) && fits(self.world.object(object).terms, words);
+            if is_meant && found.replace(object).is_some() {
+                return self.pick_among(slot, words);
+            }
         }
-        self.pick_by_walking(slot, words)
+        found.map(Pick::only)
+    }
+
+    /// Finds all in the actor's room that might answer to a word, in scope or not. Gives false if
+    /// they are more than a few.
+    #[inline(never)]
+    fn find_nearby(&self, word: WordId, found: &mut [ObjectId; FEW]) -> bool {
+        let (state, objects, room) =
+            (&self.state, self.world.objects, self.state.room_of(self.act.actor));
+        let mut places = found.iter_mut();
+        let mut keep = |object: ObjectId| {
+            let might =
+                objects.get(object.index()).is_some_and(|object| object.initials & word.bit() != 0);
+            !might || places.next().map(|place| *place = object).is_some()
+        };
+        room.is_some()
+            && state.all_within(room, &mut keep)
+            && self
+                .world
+                .room(room)
+                .shared
+                .iter()
+                .all(|&shared| keep(shared) && state.all_within(shared, &mut keep))
     }
 
     #[inline(never)]
-    fn pick_by_walking(&mut self, slot: usize, words: &[Token]) -> Option<Pick> {
+    fn pick_among(&mut self, slot: usize, words: &[Token]) -> Option<Pick> {
         let search = &self.search(slot, words);
-        if search.kind == SlotKind::Thing && self.world.is_room(search.top) {
-            // Usually one thing at most has the name, which a single quick walk shows.
-            let (objects, found) = (self.world.objects, Cell::new(ObjectId::NONE));
-            let is_second = |id: ObjectId| {
-                objects.get(id.index()).is_some_and(|object| search.names(object))
-                    && found.replace(id).is_some()
-            };
-            if !self
-                .state
-                .walk_until(search.top, search.top, Barrier::EITHER, true, is_second)
-                .is_some()
-            {
-                let object = found.get();
-                return (object.is_some() && self.knows(self.act.actor, object))
-                    .then(|| Pick::only(object));
-            }
-        }
-        self.pick_among(search)
-    }
-
-    #[inline(never)]
-    fn pick_among(&mut self, search: &Search) -> Option<Pick> {
         let first = self.next_fit(search, ObjectId::NONE);
         let mut object = first.is_some().then(|| self.next_fit(search, first))?;
         let mut best =

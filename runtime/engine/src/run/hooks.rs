@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::engine::Engine;
-use crate::tables::{ActionId, Hook, Manner, Phase, Rule, SLOTS};
+use crate::tables::{ActionId, Hook, Manner, ObjectId, Phase, Rule, SLOTS};
 
 /// Merges the short lists that an action's objects, room and verb carry into rule order.
 #[derive(Clone)]
@@ -17,11 +17,27 @@ pub(super) struct Hooks {
 }
 
 impl Engine<'_> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn gather_hooks(&mut self, hooks: &mut Hooks) {
+        let (world, act, origin) = (self.world, &self.act, self.state.room_of(self.act.actor));
+        let has_hooks = |object| !world.object(object).hooks.is_empty();
+        let in_slots =
+            || act.slots.iter().any(|&value| value != 0 && has_hooks(ObjectId::of(value)));
+        if !act.verb.hooks.is_empty()
+            || !world.hooks.is_empty()
+            || has_hooks(origin)
+            || has_hooks(act.actor)
+            || in_slots()
+        {
+            self.act.origin = origin;
+            self.add_hooks(hooks);
+        }
+    }
+
+    #[inline(never)]
+    fn add_hooks(&self, hooks: &mut Hooks) {
         let (world, verb) = (self.world, self.act.verb);
 
-        self.act.origin = self.state.room_of(self.act.actor);
         let act = &self.act;
         let wildcard =
             if verb.manner.contains(Manner::TIMELESS) { act.action } else { ActionId::ANY };

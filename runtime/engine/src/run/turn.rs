@@ -33,7 +33,17 @@ impl Engine<'_> {
 
     pub fn pass_time(&mut self) {
         let room = ObjectId(self.state.header(Cell::Room));
-        self.fire(self.world.object(room).hooks, Phase::EveryTurn, room);
+        let hooks = self.world.object(room).hooks;
+        if self.state.awake_after(None).is_some()
+            || hooks.iter().any(|hook| hook.1 == ActionId::EVENT)
+        {
+            self.run_daemons(hooks, room);
+        }
+    }
+
+    #[inline(never)]
+    fn run_daemons(&mut self, hooks: &[Hook], room: ObjectId) {
+        self.fire(hooks, Phase::EveryTurn, room);
         // A daemon that is awake stays in the agenda until this loop finds its gate shut.
         let mut previous = None;
         while let Some(index) = self.state.awake_after(previous).filter(|_| !self.has_ended()) {

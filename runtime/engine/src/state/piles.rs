@@ -28,10 +28,11 @@ impl State<'_> {
     /// How many of a thing or a pile `holder` has, at any depth or only directly.
     pub fn count(&self, holder: ObjectId, thing: ObjectId, deep: bool) -> i32 {
         let original = self.world.original(thing);
-        let alike = self.within(holder).filter(|&object| {
-            self.world.original(object) == original && (deep || self.place(object) == holder)
-        });
-        alike.fold(0, |sum, object| add(sum, self.amount(object)))
+        self.sum_within(holder, 0, |sum, object| {
+            let counts =
+                self.world.original(object) == original && (deep || self.place(object) == holder);
+            if counts { add(sum, self.amount(object)) } else { sum }
+        })
     }
 
     pub fn unused_heap(&self, of: ObjectId) -> Option<ObjectId> {

@@ -102,15 +102,7 @@ impl State<'_> {
     ) -> ObjectId {
         let mut shared = self.world.room(top).shared;
         loop {
-            let mut links = self.links(object);
-            // Most things hold nothing, and lie in the open beside another.
-            while links[LAST] == 0 && links[NEXT] > object.0 && links[PLACE] == top.0 {
-                (object, descends) = (ObjectId(links[NEXT]), true);
-                if test(object) {
-                    return object;
-                }
-                links = self.links(object);
-            }
+            let links = self.links(object);
             let (holder, mut next) = if descends && links[LAST] != 0 {
                 (object, self.link(ObjectId(links[LAST]), NEXT))
             } else if object != top && links[NEXT] != 0 {

@@ -67,16 +67,40 @@ impl State<'_> {
         self.contents(holder).find(|&object| object > previous).unwrap_or_default()
     }
 
-    /// Everything within `top`, at any depth, each holder before its contents.
-    pub fn within(&self, top: ObjectId) -> impl Iterator<Item = ObjectId> {
-        chain(self.first_inside(top), move |mut object| {
-            let mut next = self.first_inside(object);
-            while !next.is_some() && object != top {
-                next = self.next_sibling(object);
-                object = self.place(object);
+    /// Visits everything within `top`, at any depth, for as long as the visitor gives true.
+    #[inline(always)]
+    pub fn all_within(&self, top: ObjectId, mut visit: impl FnMut(ObjectId) -> bool) -> bool {
+        let mut object = self.first_inside(top);
+        while object.is_some() && visit(object) {
+            let mut links = self.links(object);
+            if links[LAST] != 0 {
+                object = self.link(ObjectId(links[LAST]), NEXT);
+                continue;
             }
-            next
-        })
+            while links[NEXT] <= object.0 {
+                object = ObjectId(links[PLACE]);
+                if object == top || !object.is_some() {
+                    return true;
+                }
+                links = self.links(object);
+            }
+            object = ObjectId(links[NEXT]);
+        }
+        !object.is_some()
+    }
+
+    /// Adds up a value over everything within `top`.
+    pub(super) fn sum_within<T: Copy>(
+        &self,
+        top: ObjectId,
+        mut sum: T,
+        add: impl Fn(T, ObjectId) -> T,
+    ) -> T {
+        self.all_within(top, |object| {
+            sum = add(sum, object);
+            true
+        });
+        sum
     }
 
     /// Whether `holder` has it directly, as a room has its doors.
@@ -116,7 +140,7 @@ impl State<'_> {
 
     /// What the things in it weigh.
     pub fn load(&self, holder: ObjectId) -> u32 {
-        self.within(holder).fold(0, |sum, object| sum.saturating_add(self.own_weight(object)))
+        self.sum_within(holder, 0_u32, |sum, object| sum.saturating_add(self.own_weight(object)))
     }
 
     fn own_weight(&self, object: ObjectId) -> u32 {
