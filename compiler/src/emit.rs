@@ -14,7 +14,7 @@ pub fn emit(lowered: &Lowered, inputs: &[String]) -> TokenStream {
     macro_rules! fields {
         ($($field:ident)*) => { [$({ let value = world.$field.bake(); quote!($field: #value) }),*] };
     }
-    let fields = fields!(id objects article_length first_nameless details rooms heaps sets vocabulary patterns actions rules hooks agenda vars properties messages code keys);
+    let fields = fields!(id objects article_length first_nameless details rooms heaps sets vocabulary patterns actions rules hooks agenda scenes first_scene vars properties messages code keys);
     let services = lowered.services.iter().map(variant);
     let natives = lowered.natives.iter().map(native);
     let (extras, sizes) = (world.parts.extras.bake(), lowered.sizes.map(|size| size.bake()));
@@ -105,7 +105,7 @@ macro_rules! bake {
 bake!(numbers: u16 u32 u64 i32);
 bake!(newtypes: ObjectId WordId ActionId RuleId VarId Code Direction Piece Slots);
 bake!(flags: Traits Flags Role Manner Extras);
-bake!(enums: Light Phase Voice SlotKind Pronoun);
+bake!(enums: Light Phase Voice SlotKind Pronoun InputForm);
 bake!(structs:
     Object { name text terms hooks traits flags start detail initials }
     Detail { article plural inside appears weight capacity key brightness group pile }
@@ -119,6 +119,8 @@ bake!(structs:
     Slot { kind prefer all }
     Rule { phase voice answers_orders when body }
     Agenda { daemons watched watchers }
+    Scene { id text choices then delay has_parameters }
+    Choice { label form input folded when body }
     Daemon { rule subject gate }
     Property { owners first }
     SaveKeys { objects objects_by_id vars }

@@ -1,8 +1,8 @@
 //! A checked world: every name is an index, and every rule and text is an [`Expr`].
 
 use talekiln_engine::tables::{
-    ActionId, Direction, Extras, Flags, Light, Manner, Message, ObjectId, Op, Phase, Sense,
-    Service, SlotKind, Traits, VarId, Voice,
+    ActionId, Direction, Extras, Flags, InputForm, Light, Manner, Message, ObjectId, Op, Phase,
+    Sense, Service, SlotKind, Traits, VarId, Voice,
 };
 
 use crate::sources::Span;
@@ -95,6 +95,10 @@ pub struct World {
     pub actions: Vec<Action>,
     pub patterns: Vec<Pattern>,
     pub rules: Vec<Rule>,
+    pub scenes: Vec<Scene>,
+    /// If it has none, it starts in `first_scene`, counted from 1.
+    pub has_rooms: bool,
+    pub first_scene: u16,
     pub messages: Vec<Script>,
     pub grammar: Grammar,
 }
@@ -211,6 +215,25 @@ pub struct Rule {
     pub when: Script,
     pub body: Script,
     pub homes: Vec<Home>,
+}
+
+#[derive(Debug)]
+pub struct Scene {
+    pub id: String,
+    pub text: Script,
+    pub choices: Vec<Choice>,
+    pub then: Script,
+    pub delay: u32,
+    pub has_parameters: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub label: Script,
+    pub form: InputForm,
+    pub input: String,
+    pub when: Script,
+    pub body: Script,
 }
 
 /// Where a rule is filed, so that it is found only when it might apply.

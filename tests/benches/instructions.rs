@@ -52,6 +52,17 @@ fn pile(count: usize) -> String {
     format!("{CAVE}[thing.brick]\nname = 'brick'\nin = 'field'\ncount = {count}\n")
 }
 
+fn machine(states: usize) -> String {
+    let state = |n: usize| {
+        format!(
+            "@{}S{n:05}:\n Room {n:05}.\n>S{n:05} (On) S{:05}: On.\n>S{n:05} (Stop) End: Off.\n>S{n:05} (Say *) S{n:05}: Said.\n",
+            if n == 0 { "*" } else { "" },
+            (n + 1) % states
+        )
+    };
+    repeat(states, state) + "@+End:"
+}
+
 fn with_hats(world: &str) -> String {
     world.to_owned()
         + &repeat(2, |n| {
@@ -95,10 +106,15 @@ fn main() {
     let filter =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let (talekiln, folder) = (program("talekiln"), tempfile::tempdir().unwrap());
-    let (large, file) = (elsewhere(10_000, 10_000), folder.path().join("world.toml"));
+    let large = elsewhere(10_000, 10_000);
     let report = |name: &str, world: Option<&str>, set_up: &str, commands: &str| {
         if name.contains(&filter) {
             let baked = program("little-cave");
+            let file = folder.path().join(if name.starts_with("machine") {
+                "world.gfl"
+            } else {
+                "world.toml"
+            });
             world.inspect(|world| std::fs::write(&file, world).unwrap());
             let game: &[&Path] =
                 if world.is_some() { &[&talekiln, Path::new("play"), &file] } else { &[&baked] };
@@ -120,6 +136,14 @@ fn main() {
     }
     for count in [2, 10_000] {
         report(&format!("pile of {count}"), Some(&pile(count)), "look", "get brick|drop brick");
+    }
+    for states in [10, 10_000] {
+        report(
+            &format!("machine of {states} states"),
+            Some(&machine(states)),
+            "on",
+            "on|say hello|on|dance",
+        );
     }
     for (size, world) in [("small", with_hats(CAVE)), ("large", with_hats(&large))] {
         for (name, commands) in [

@@ -104,7 +104,7 @@ fn play(body: &str) -> Result<(), String> {
             "+" => session.reply.contains(text),
             "-" => !session.reply.contains(text),
             "=" => session.reply.trim_end().replace('\n', "/") == text,
-            "?" => session.clone().play(format!("probe {number}")) == "holds\n",
+            "?" => session.clone().play(format!("probe {number}")).starts_with("holds\n"),
             ":" | "|" | "hall" | "yard" | "game" | "player" => continue,
             _ => return Err(format!("no line starts with `{sign}`")),
         };

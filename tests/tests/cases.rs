@@ -9,4 +9,4 @@ macro_rules! cases {
     )*};
 }
 
-cases!(scope twins parser verbs rules text people);
+cases!(scope twins parser verbs rules text people scenes);

@@ -9,6 +9,8 @@ fn baked_games_and_the_command_give_their_transcripts() {
     let (talekiln, data) = (program("talekiln"), tempfile::tempdir().unwrap());
     let mut played = 0;
     for game in root().join("games").read_dir().unwrap().map(|entry| entry.unwrap()) {
+        let machine = game.path().join(game.file_name()).with_extension("gfl");
+        let world = if machine.exists() { machine } else { game.path() };
         let baked = program(game.file_name().to_str().unwrap());
         for file in
             game.path().join("transcripts").read_dir().unwrap().map(|entry| entry.unwrap().path())
@@ -26,7 +28,7 @@ fn baked_games_and_the_command_give_their_transcripts() {
             let transcript = play(&mut Command::new(&baked));
             assert_eq!(
                 transcript,
-                play(Command::new(&talekiln).arg("play").arg(game.path())),
+                play(Command::new(&talekiln).arg("play").arg(&world)),
                 "{file:?}"
             );
             if std::env::var_os("UPDATE").is_some() {

@@ -1,6 +1,6 @@
 //! The examples in the README and `docs/`. `UPDATE=1` rewrites their transcripts.
 //!
-//! Each `toml` block is a world, and must compile. One with no `[game]` is added to the page's
+//! Each `toml` or `machine` block is a world, and must compile. One with no `[game]` is added to the page's
 //! last block that has one and is marked `frame`. A `transcript` block is played in the world
 //! before it. A `rust` block must be part of some file that is built.
 
@@ -30,6 +30,9 @@ fn examples_hold() {
                 }
                 ("toml", text) if text.contains("[game]") => world = Some(compile(text)),
                 ("toml", text) => world = Some(compile(&format!("{frame}{text}"))),
+                ("machine", text) => {
+                    world = Some(talekiln_compiler::load_text("game.machine", text).unwrap().output)
+                }
                 ("transcript", text) => {
                     *block = format!("transcript{}", Session::new(world.unwrap()).replay(text));
                     transcripts += 1;

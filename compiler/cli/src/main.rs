@@ -13,12 +13,12 @@ use talekiln_terminal::Options;
 enum Command {
     /// Report every error and warning in a world
     Check {
-        /// A world's file, or a folder with a world.toml
+        /// A .toml, .gfl or .machine file, or a folder with a world.toml
         world: PathBuf,
     },
     /// Play a world at once, with no build
     Play {
-        /// A world's file, or a folder with a world.toml
+        /// A .toml, .gfl or .machine file, or a folder with a world.toml
         world: PathBuf,
         /// Fix what chance decides [default: 0 in a pipe, otherwise from the clock]
         #[arg(long, value_name = "N")]

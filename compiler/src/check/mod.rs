@@ -9,6 +9,7 @@ mod patterns;
 mod places;
 mod rooms;
 mod rules;
+mod scenes;
 mod script;
 mod things;
 mod triggers;
@@ -69,6 +70,8 @@ pub fn check(
         locals: 0,
     };
     checker.check_game(model.game.take());
+    checker.world.has_rooms = !model.rooms.is_empty() || model.scenes.is_empty();
+    checker.world.extras.set(Extras::SCENES, !model.scenes.is_empty());
     checker.check_words(&library.words, &model.words);
 
     let player = model.player.take().unwrap_or_default();
@@ -76,6 +79,7 @@ pub fn check(
         checker.apply_kinds(&model, player.value, library.player.clone().unwrap_or_default());
     let Some(things) = checker.declare_objects(&model, things) else { return checker.world };
     checker.declare_sets(&model, &things);
+    checker.declare_scenes(&model.scenes);
     checker.place_things(&things);
     let scenery = checker.declare_scenery(&model);
     checker.mark_twins();
@@ -88,6 +92,7 @@ pub fn check(
     checker.check_rooms(&model.rooms);
     checker.check_verbs();
     checker.check_rules(&model.rules, &model.timers);
+    checker.check_scenes(&model);
     checker.check_defines();
     checker.finish()
 }

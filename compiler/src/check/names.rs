@@ -37,6 +37,7 @@ pub enum Name {
     Timer(VarId),
     Define(DefineId),
     Native(usize),
+    Scene(usize),
 }
 
 impl Checker<'_> {
@@ -111,6 +112,7 @@ impl Checker<'_> {
             Name::Timer(_) => "a timer",
             Name::Define(_) => "a definition",
             Name::Native(_) => "a Rust function",
+            Name::Scene(_) => "a scene",
         }
     }
 

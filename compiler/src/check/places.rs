@@ -18,7 +18,14 @@ impl Checker<'_> {
                 self.world.objects[heap.index()].key = key.unwrap_or_default();
             }
         }
-        let start = self.game.start.clone().and_then(|start| self.room(&start)).unwrap_or_default();
+        let start = self.game.start.clone();
+        if let Some(scene) = start.as_ref().filter(|_| !self.world.has_rooms) {
+            self.world.first_scene = self.scene(scene).map_or(0, |index| index as u16 + 1);
+        }
+        let start = start
+            .filter(|_| self.world.has_rooms)
+            .and_then(|start| self.room(&start))
+            .unwrap_or_default();
         let player = &mut self.world.objects[ObjectId::PLAYER.index()];
         player.start = if player.start.is_some() { player.start } else { start };
         self.break_rings();

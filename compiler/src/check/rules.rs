@@ -128,6 +128,7 @@ impl Checker<'_> {
             self.world.top_score = self.world.top_score.saturating_add(most);
             award
         }));
+        steps.extend(rule.goto.as_ref().map(|scene| self.goto(Some(scene))));
         let ending = rule.refuse.as_ref().map(|_| Expr::op(Op::Refuse, []));
         if let Some(body) = &rule.body {
             let (body, leave) = (self.statements(body, context).expr, Expr::op(Op::Return, []));

@@ -13,6 +13,9 @@ use crate::model::{Table, Text, Verb};
 
 const MOST_VERBS: usize = 10_000;
 
+/// The stock verbs that a world with nothing but scenes has.
+const WITHOUT_ROOMS: [&str; 6] = ["undo", "save", "restore", "saves", "restart", "quit"];
+
 const MANNERS: [(&str, Manner); 3] = [
     ("timeless", Manner::TIMELESS),
     ("after_ending", Manner::AFTER_ENDING),
@@ -68,6 +71,28 @@ impl Checker<'_> {
     pub(super) fn declare_verbs(&mut self, library: Vec<(Text, Verb)>, author: Vec<(Text, Verb)>) {
         let mut verbs: IndexMap<Text, Verb> = library.into_iter().collect();
         let silenced = self.switch_off(&mut verbs);
+        if !self.world.has_rooms {
+            self.world.extras -= Extras::LISTS | Extras::QUESTIONS | Extras::TYPOS;
+            verbs.retain(|id, _| WITHOUT_ROOMS.contains(&id.as_str()));
+            // Short forms such as "q" are left for the scenes' own use.
+            for (id, verb) in &mut verbs {
+                let spell_out = |pattern: &Text| {
+                    pattern.with(
+                        [id.as_str()]
+                            .into_iter()
+                            .chain(pattern.split(' ').skip(1))
+                            .collect::<Vec<_>>()
+                            .join(" "),
+                    )
+                };
+                verb.patterns = verb
+                    .patterns
+                    .iter()
+                    .filter(|pattern| pattern.starts_with(id.as_str()))
+                    .map(spell_out)
+                    .collect();
+            }
+        }
         let (mut aliases, mut seen) = (vec![], HashMap::new());
         for (id, verb) in author {
             let has_effect =

@@ -68,7 +68,7 @@ impl<'w> Assembler<'w> {
     /// Code that only prints this, which is also how the engine reads it as a value.
     pub fn literal(&mut self, text: &str) -> Code {
         let text = &text[..text.floor_char_boundary(u8::MAX.into())];
-        self.letters.extend(text.chars().filter(|letter| !letter.is_ascii()));
+        self.letters.extend(text.chars().filter(|&letter| !letter.is_ascii() || letter == '\''));
         self.intern([&[Op::PrintLast as u8, text.len() as u8], text.as_bytes()].concat())
     }
 

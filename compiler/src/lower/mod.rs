@@ -12,9 +12,9 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use talekiln_engine::tables::{
-    Action, ActionId, Code, Detail, Exit, Extras, Hook, Layout, Manner, Object, ObjectId, Op,
-    Parts, Phase, Pile, Property, Role, Room, Rule, RuleId, SaveKeys, SavedVar, Service, Slot,
-    Slots, Traits, VarId, VarKind, World,
+    Action, ActionId, Choice, Code, Detail, Exit, Extras, Hook, Layout, Manner, Object, ObjectId,
+    Op, Parts, Phase, Pile, Property, Role, Room, Rule, RuleId, SaveKeys, SavedVar, Scene, Service,
+    Slot, Slots, Traits, VarId, VarKind, World,
 };
 
 use crate::diagnostics::Diagnostics;
@@ -76,6 +76,7 @@ pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics
         .map(|room| lowerer.room(room))
         .collect();
     let rules: Vec<_> = world.rules.iter().map(|rule| lowerer.rule(rule)).collect();
+    let scenes: Vec<_> = world.scenes.iter().map(|scene| lowerer.scene(scene)).collect();
     let Lowerer { mut assembler, words, mut hooks, details, groups, heaps, .. } = lowerer;
     let messages: Vec<_> = world.messages.iter().map(|message| assembler.script(message)).collect();
     let vars: Vec<_> =
@@ -114,6 +115,8 @@ pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics
         patterns,
         actions: actions.leak(),
         rules: rules.leak(),
+        scenes: scenes.leak(),
+        first_scene: world.first_scene,
         hooks: hooks.pop().unwrap_or_default().leak(),
         agenda: agenda::agenda(world, &layout, &mut assembler),
         vars: vars.leak(),
@@ -331,6 +334,26 @@ impl Lowerer<'_> {
             exits: exits.leak(),
             shared: room.shared.clone().leak(),
             dark: self.assembler.script_unless(&room.dark, &Expr::FALSE),
+        }
+    }
+
+    fn scene(&mut self, scene: &ir::Scene) -> Scene {
+        let assembler = &mut self.assembler;
+        let choices = scene.choices.iter().map(|choice| Choice {
+            label: assembler.script(&choice.label),
+            form: choice.form,
+            input: assembler.literal(&choice.input),
+            folded: assembler.literal(&english::fold(&choice.input)),
+            when: assembler.script_unless(&choice.when, &Expr::TRUE),
+            body: assembler.script(&choice.body),
+        });
+        Scene {
+            choices: choices.collect::<Vec<_>>().leak(),
+            id: assembler.literal(&scene.id),
+            text: assembler.script(&scene.text),
+            then: assembler.script(&scene.then),
+            delay: scene.delay,
+            has_parameters: scene.has_parameters,
         }
     }
 

@@ -20,6 +20,8 @@ pub struct Model {
     pub verbs: Vec<(Text, Verb)>,
     pub rules: Vec<At<Rule>>,
     pub timers: Vec<(Text, Timer)>,
+    pub scenes: Vec<(Text, Scene)>,
+    pub choices: Vec<At<Choice>>,
     pub defines: Vec<(Text, Define)>,
     pub natives: Vec<(Text, Native)>,
     pub messages: Vec<(Text, Text)>,
@@ -36,6 +38,15 @@ macro_rules! tables {
             $($(#[$attribute])* pub $key: $type,)*
         }
     )*};
+}
+
+/// How a state machine's grammar has it behave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Screens {
+    /// An input is a command and its parameters.
+    WithParameters,
+    /// The screen is cleared at each transition.
+    Cleared,
 }
 
 /// The starting value of a variable or a property.
@@ -144,6 +155,37 @@ tables! {
         #[serde(rename = "do")]
         body: Option<Text>,
         points: Option<At<i32>>,
+        goto: Option<Text>,
+    }
+
+    Scene {
+        text: Option<Text>,
+        delay: Option<u32>,
+        say: Option<Text>,
+        goto: Option<Text>,
+        #[serde(rename = "do")]
+        body: Option<Text>,
+        machine: Option<Text>,
+        endings: Table<Text>,
+        /// Given if it is a state of a machine.
+        #[serde(skip)]
+        screens: Option<Screens>,
+        /// It stays even when no choice is open.
+        #[serde(skip)]
+        waits: bool,
+    }
+
+    Choice {
+        id: Option<Text>,
+        scene: Option<Text>,
+        label: Option<Text>,
+        input: Texts,
+        when: Option<Text>,
+        once: bool,
+        say: Option<Text>,
+        goto: Option<Text>,
+        #[serde(rename = "do")]
+        body: Option<Text>,
     }
 
     Timer {

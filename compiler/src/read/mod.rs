@@ -1,12 +1,13 @@
 //! Stage one: from files to a [`Model`].
 
+mod machine;
 mod tables;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostics::Diagnostics;
-use crate::model::{Model, Text};
+use crate::model::{Game, Model, Table, Text};
 use crate::sources::{Sources, Span};
 
 /// The largest file that is read, in bytes.
@@ -39,6 +40,24 @@ impl Reader<'_> {
     /// Reads a world and all that it includes. If `text` is given, it stands for the first file.
     pub fn world(&mut self, path: &Path, text: Option<&str>) -> Model {
         let mut model = Model::default();
+        if path.extension().is_some_and(|extension| {
+            ["gfl", "machine"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        }) {
+            let start = self.machine(path, text, None, "", &Table::default(), &mut model);
+            let title = path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .replace(|letter: char| letter == '{' || letter.is_control(), " ");
+            model.game = start.map(|start| {
+                start.with(Game {
+                    title: Some(start.with(title)),
+                    start: Some(start.clone()),
+                    ..Game::default()
+                })
+            });
+            return model;
+        }
         match text {
             Some(text) => self.text(path.display().to_string(), None, text, &mut model),
             None => self.file(path, None, &mut model),
@@ -46,6 +65,21 @@ impl Reader<'_> {
         let game = model.game.clone().unwrap_or_default().value;
         for include in &game.include {
             self.include(&path.with_file_name("").join(&include.value), include, &mut model);
+        }
+        for index in 0..model.scenes.len() {
+            let (id, scene) = model.scenes[index].clone();
+            if let Some(file) = &scene.machine {
+                if let Some(extra) = scene.goto.as_ref() {
+                    self.diagnostics
+                        .error(extra.span, "a scene with a `machine` goes on to its start state")
+                        .help("use `endings` to lead on from it");
+                }
+                let path = path.with_file_name("").join(&file.value);
+                model.scenes[index].1.goto =
+                    self.machine(&path, None, Some(file), &id, &scene.endings, &mut model);
+            } else if let Some(name) = scene.endings.keys().next() {
+                self.diagnostics.error(name.span, "`endings` goes with `machine`");
+            }
         }
         for (index, name) in game.uses.iter().enumerate() {
             match RULE_SETS.iter().find(|set| set.0 == name.value) {
@@ -79,14 +113,37 @@ impl Reader<'_> {
     }
 
     fn file(&mut self, path: &Path, named_at: Option<Span>, model: &mut Model) {
-        let name = path.display().to_string();
-        match read_text(path) {
-            Ok(text) => self.text(name, path.canonicalize().ok(), &text, model),
-            Err(cause) => {
-                self.is_broken = true;
-                self.diagnostics.error(named_at, format!("cannot read {name}: {cause}"));
-            }
+        if let Some(text) = self.contents(path, named_at) {
+            self.text(path.display().to_string(), path.canonicalize().ok(), &text, model);
         }
+    }
+
+    /// Gives the scene that the machine starts in.
+    fn machine(
+        &mut self,
+        path: &Path,
+        text: Option<&str>,
+        named: Option<&Text>,
+        prefix: &str,
+        endings: &Table<Text>,
+        model: &mut Model,
+    ) -> Option<Text> {
+        let on_disk = path.canonicalize().ok().filter(|_| text.is_none());
+        let text =
+            text.map(str::to_owned).or_else(|| self.contents(path, named.map(|name| name.span)))?;
+        let file = self.sources.add(path.display().to_string(), on_disk, &text);
+        let start = machine::read(file, prefix, endings, model, self.diagnostics);
+        self.is_broken |= start.is_none();
+        start
+    }
+
+    fn contents(&mut self, path: &Path, named_at: Option<Span>) -> Option<String> {
+        let text = read_text(path);
+        self.is_broken |= text.is_err();
+        text.map_err(|cause| {
+            self.diagnostics.error(named_at, format!("cannot read {}: {cause}", path.display()))
+        })
+        .ok()
     }
 
     fn text(&mut self, name: String, path: Option<PathBuf>, text: &str, model: &mut Model) {

@@ -10,9 +10,9 @@ use crate::diagnostics::Diagnostics;
 use crate::model::{At, Model, Text};
 use crate::sources::{File, Span};
 
-const TABLES: [&str; 14] = [
+const TABLES: [&str; 16] = [
     "game", "player", "vars", "room", "region", "thing", "kind", "verb", "rule", "timer", "define",
-    "native", "messages", "words",
+    "native", "messages", "words", "scene", "choice",
 ];
 
 /// After this many faults in one table the rest are left, since each costs another reading.
@@ -47,16 +47,9 @@ pub fn read(file: &File, model: &mut Model, diagnostics: &mut Diagnostics) -> bo
             "native" => tables.entries(&key, value, &mut model.natives),
             "messages" => tables.entries(&key, value, &mut model.messages),
             "words" => tables.entries(&key, value, &mut model.words),
-            "rule" => match value.get_ref().as_array() {
-                Some(rules) => {
-                    model.rules.extend(rules.iter().filter_map(|rule| tables.value(rule)))
-                }
-                None => {
-                    _ = tables
-                        .diagnostics
-                        .error(key.span, "each rule starts with `[[rule]]`, in double brackets")
-                }
-            },
+            "scene" => tables.entries(&key, value, &mut model.scenes),
+            "rule" => tables.list(&key, value, &mut model.rules),
+            "choice" => tables.list(&key, value, &mut model.choices),
             _ => _ = tables.diagnostics.unknown(key.span, "table", &key, TABLES),
         }
     }
@@ -123,6 +116,18 @@ impl Tables<'_> {
         for (id, value) in table {
             let id = At { value: id.get_ref().to_string(), span: self.span(id.span()) };
             entries.extend(self.value(value).map(|value| (id, value)));
+        }
+    }
+
+    fn list<T: DeserializeOwned>(&mut self, key: &Text, value: &Value, list: &mut Vec<T>) {
+        match value.get_ref().as_array() {
+            Some(tables) => list.extend(tables.iter().filter_map(|table| self.value(table))),
+            None => {
+                _ = self.diagnostics.error(
+                    key.span,
+                    format!("each {key} starts with `[[{key}]]`, in double brackets"),
+                )
+            }
         }
     }
 

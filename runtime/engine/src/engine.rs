@@ -26,6 +26,8 @@ pub(crate) struct Engine<'a> {
 pub(crate) enum Flow {
     Go,
     Halt,
+    /// A scene has just begun.
+    NewScene,
     /// The story has just ended.
     Ended,
     Quit,

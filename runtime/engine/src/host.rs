@@ -23,6 +23,8 @@ pub trait Host {
 pub enum Event {
     Style(Style),
     Pause,
+    /// A wait of this many milliseconds, with no input.
+    Wait(u32),
     Clear,
     Ended(Ending),
 }
@@ -35,6 +37,8 @@ pub enum Style {
     Strong,
     /// The name of a room or of the game.
     Title,
+    /// A picture or a layout, which must not be wrapped.
+    Verbatim,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,12 +4,12 @@ use crate::engine::{Act, Engine, Outcome, Span};
 use crate::host::Event;
 use crate::parser::{Command, Failure, Fault, Token, Words};
 use crate::save::Verdict;
-use crate::tables::{ARGUMENTS, Cell, Code, ObjectId, SLOTS, Traits};
+use crate::tables::{ARGUMENTS, Cell, Code, ObjectId, SLOTS, Scene, Traits};
 
 bitflags::bitflags! {
     /// Which optional parts a world has.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Extras: u8 {
+    pub struct Extras: u16 {
         const LISTS = 1;
         const QUESTIONS = 1 << 1;
         const TYPOS = 1 << 2;
@@ -20,6 +20,7 @@ bitflags::bitflags! {
         /// Every-turn rules and timers.
         const TIME = 1 << 6;
         const APPEARANCES = 1 << 7;
+        const SCENES = 1 << 8;
     }
 }
 
@@ -29,6 +30,7 @@ pub struct Parts {
     pub extras: Extras,
     pub(crate) lists: Option<Lists>,
     pub(crate) questions: Option<Questions>,
+    pub(crate) scenes: Option<Scenes>,
     pub(crate) keep_for_oops: Option<fn(&mut Engine, &Failure, &Words)>,
     pub(crate) typos: Option<fn(&mut Engine, &Failure, &Words) -> bool>,
     pub(crate) twins: Option<fn(&mut Engine, &mut Command, &[Token])>,
@@ -54,6 +56,12 @@ pub(crate) struct Questions {
     pub answer: fn(&mut Engine) -> Option<usize>,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scenes {
+    pub obey: fn(&mut Engine, &Scene),
+    pub show: fn(&mut Engine),
+}
+
 impl Parts {
     pub const fn new(extras: Extras) -> Self {
         macro_rules! with {
@@ -76,6 +84,13 @@ impl Parts {
                 Questions {
                     ask: |engine, failure, words| engine.ask(failure, words),
                     answer: |engine| engine.answer(),
+                }
+            ),
+            scenes: with!(
+                SCENES,
+                Scenes {
+                    obey: |engine, scene| engine.obey_in_scene(scene),
+                    show: |engine| engine.show_scenes()
                 }
             ),
             keep_for_oops: with!(NOTES, |engine, failure, words| engine
@@ -181,6 +196,7 @@ services! { engine;
         engine.end_turn();
         engine.state.count_turn();
     },
+    Goto(scene) => engine.goto(scene as u16),
     Order(actor, typed) => engine.order(id(actor), Span::of(typed)),
     Again() => engine.again(),
     Oops(word) => engine.oops(Span::of(word)),

@@ -11,6 +11,7 @@ pub struct Console<'a> {
     pub screen: Screen<'a>,
     /// Text is wrapped, styled and paged.
     pub is_screen: bool,
+    pub is_piped: bool,
     pub folder: Option<Folder<'a>>,
     pub transcript: Option<Output<OwnedFd>>,
 }
@@ -45,11 +46,12 @@ impl Host for Console<'_> {
 
     fn event(&mut self, event: Event) {
         match event {
+            Event::Wait(milliseconds) if !self.is_piped => self.screen.wait(milliseconds),
             _ if !self.is_screen => {}
             Event::Style(style) => self.screen.set_style(style),
             Event::Pause => self.screen.pause(),
             Event::Clear => self.screen.clear(),
-            Event::Ended(_) => {}
+            Event::Wait(_) | Event::Ended(_) => {}
         }
     }
 

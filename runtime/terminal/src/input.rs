@@ -138,6 +138,18 @@ impl<'a> Input<'a> {
         self.byte(Some(&Timespec { tv_sec: 0, tv_nsec: 50_000_000 }))
     }
 
+    /// Lets time pass, and drops whatever is typed meanwhile. A signal cuts it short.
+    pub fn ignore_for(&mut self, milliseconds: u32) {
+        let time = Timespec {
+            tv_sec: (milliseconds / 1000).into(),
+            tv_nsec: (milliseconds % 1000 * 1_000_000).into(),
+        };
+        if !self.stopped.load(Ordering::Relaxed) {
+            let _ = poll(&mut [], Some(&time));
+            let _ = rustix::termios::tcflush(stdin(), rustix::termios::QueueSelector::IFlush);
+        }
+    }
+
     /// Waits for a key. A letter is left to be read, since it starts the next command.
     pub fn await_key(&mut self) {
         if self.refill(None) && !self.waiting().first().is_some_and(u8::is_ascii_alphabetic) {

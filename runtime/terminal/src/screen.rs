@@ -45,6 +45,8 @@ pub struct Screen<'a> {
     pub more: Caption,
     pub columns: usize,
     rows: usize,
+    is_verbatim: bool,
+
     column: usize,
     lines: usize,
     /// The word being gathered, with its style codes, its width, and the spaces before it.
@@ -63,6 +65,7 @@ impl<'a> Screen<'a> {
             more,
             columns: 0,
             rows: 0,
+            is_verbatim: false,
             column: 0,
             lines: 0,
             word,
@@ -83,6 +86,9 @@ impl<'a> Screen<'a> {
         for letter in letters(text) {
             match (letter, letter.width()) {
                 ('\n', _) => self.end_line(),
+                _ if self.is_verbatim => {
+                    self.output.write(letter.encode_utf8(&mut [0; 4]).as_bytes())
+                }
                 (' ', _) => {
                     self.place_word();
                     self.spaces += 1;
@@ -134,9 +140,10 @@ impl<'a> Screen<'a> {
     }
 
     pub fn set_style(&mut self, style: Style) {
+        self.is_verbatim = style == Style::Verbatim;
         if self.styled {
             self.gather(match style {
-                Style::Plain => b"\x1b[0m",
+                Style::Plain | Style::Verbatim => b"\x1b[0m",
                 Style::Emphasis => b"\x1b[0;3m",
                 Style::Strong | Style::Title => b"\x1b[0;1m",
             });
@@ -153,6 +160,12 @@ impl<'a> Screen<'a> {
             self.input.await_key();
             self.output.write(b"\r\x1b[K");
         }
+    }
+
+    pub fn wait(&mut self, milliseconds: u32) {
+        let _ = self.output.flush();
+        self.input.ignore_for(milliseconds);
+        self.lines = 0;
     }
 
     pub fn clear(&mut self) {

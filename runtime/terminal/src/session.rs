@@ -37,6 +37,7 @@ pub fn run(mut game: Game, settings: &Settings) -> rustix::io::Result<()> {
     let mut console = Console {
         screen: Screen::new(Input::new(settings.stopped), mode == Mode::Screen { styled: true }),
         is_screen: matches!(mode, Mode::Screen { .. }),
+        is_piped: mode == Mode::Piped,
         folder: settings.folder.map(Folder::new),
         transcript: None,
     };

@@ -16,9 +16,9 @@ use crate::ir::{DefineId, Expr, Type};
 use crate::model::Text;
 
 /// The functions whose arguments are more than plain values.
-const SPECIAL: [&str; 12] = [
+const SPECIAL: [&str; 13] = [
     "say", "print", "refuse", "win", "lose", "score", "act", "first", "instead", "min", "max",
-    "offers",
+    "offers", "goto",
 ];
 
 impl Code<'_, '_> {
@@ -157,6 +157,10 @@ impl Code<'_, '_> {
                     if op == Op::Act { Type::Bool } else { Type::Unit },
                 );
             }
+            ("goto", [scene]) if let Some(value) = bare_name(scene) => {
+                let scene = Text { value, span: self.place(part(scene)) };
+                vec![self.checker.goto(Some(&scene).filter(|scene| scene.value != "none"))]
+            }
             ("offers", [verb]) if let Some(verb) = syntax::string(verb) => {
                 let verbs = &self.checker.verbs.list;
                 let is_offered = self
@@ -184,6 +188,7 @@ impl Code<'_, '_> {
                 let wanted = match name {
                     "score" => "a plain number, so that the top score can be worked out",
                     "act" | "first" | "instead" => "a command in double quotes",
+                    "goto" => "the id of a scene, or `none`",
                     _ => "one text in double quotes; put values inside it, as in \"{rings}\"",
                 };
                 self.error(at, format!("`{name}` takes {wanted}"));

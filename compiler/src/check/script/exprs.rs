@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use syn::{BinOp, UnOp};
-use talekiln_engine::tables::{Cell, Ending, Layout, ObjectId, Op, Service, Traits};
+use talekiln_engine::tables::{Cell, Ending, Extras, Layout, ObjectId, Op, Service, Traits};
 
 use super::builtins::{self, FIELDS, FLAGS, TRAITS, has_trait};
 use super::syntax::{bare_name, part, word};
@@ -161,6 +161,7 @@ impl Code<'_, '_> {
                     Name::Timer(_) => format!(
                         "use `{name}.start(3)`, `{name}.stop()`, `{name}.running` or `{name}.left`"
                     ),
+                    Name::Scene(_) => format!("start it with `goto({name})`"),
                     Name::Native(_) => format!("call it: `{name}(…)`"),
                     _ => format!(
                         "test for it with `thing.is({name})`, or loop with `for thing in {name}`"
@@ -224,6 +225,12 @@ impl Code<'_, '_> {
             "brevity" => (cell(Cell::Brief), Type::Number),
             "won" => (cell(Cell::Ending).equals(Expr::Const(Ending::Won as i32)), Type::Bool),
             "ended" => (cell(Cell::Ending).negated().negated(), Type::Bool),
+            "has_rooms" => (Expr::Const(self.checker.world.has_rooms.into()), Type::Bool),
+            "in_scene" if !self.checker.world.has_rooms => (Expr::TRUE, Type::Bool),
+            "in_scene" if !self.checker.world.extras.contains(Extras::SCENES) => {
+                (Expr::FALSE, Type::Bool)
+            }
+            "in_scene" => (cell(Cell::Scene).negated().negated(), Type::Bool),
             "in_list" => (Expr::op(Op::InList, []), Type::Bool),
             "game_title" | "game_intro" if self.context.key.starts_with("game_") => {
                 (Expr::Nothing, Type::Unit)

@@ -148,27 +148,14 @@ impl<'a> Checker<'a> {
     /// A room's `dark`, which is asked whenever the engine needs to and so must be steady.
     pub(super) fn darkness(&mut self, text: &Text, context: Context) -> Script {
         let script = self.condition(text, context);
-        let mut pending = vec![&script.expr];
-        let mut seen = std::collections::HashSet::new();
-        let mut is_unsteady = false;
-        while let Some(expr) = pending.pop() {
-            match expr {
-                Expr::Call(define, _) if seen.insert(*define) => {
-                    pending.push(&self.world.defines[define.0].body.expr)
-                }
-                Expr::Op(Op::Sees | Op::Horizon | Op::Actor, ..) => is_unsteady = true,
-                Expr::Service(
-                    Service::Random
-                    | Service::Knows
-                    | Service::IsListed
-                    | Service::NextSeen
-                    | Service::NextSeenInOrder,
-                    _,
-                ) => is_unsteady = true,
-                _ => {}
-            }
-            pending.extend(expr.children());
-        }
+        let is_unsteady = self.depends_on(&script.expr, |expr| {
+            use Service::{IsListed, Knows, NextSeen, NextSeenInOrder, Random};
+            matches!(
+                expr,
+                Expr::Op(Op::Sees | Op::Horizon | Op::Actor, ..)
+                    | Expr::Service(Random | Knows | IsListed | NextSeen | NextSeenInOrder, _)
+            )
+        });
         if is_unsteady {
             self.error(
                 text.span,
@@ -177,6 +164,22 @@ impl<'a> Checker<'a> {
             .help("set a variable in a rule, and test that");
         }
         script
+    }
+
+    /// Whether anything in it, or in a definition that it uses, passes the test.
+    pub(super) fn depends_on(&self, expr: &Expr, test: impl Fn(&Expr) -> bool) -> bool {
+        let (mut pending, mut seen) = (vec![expr], std::collections::HashSet::new());
+        while let Some(expr) = pending.pop() {
+            match expr {
+                _ if test(expr) => return true,
+                Expr::Call(define, _) if seen.insert(*define) => {
+                    pending.push(&self.world.defines[define.0].body.expr)
+                }
+                _ => {}
+            }
+            pending.extend(expr.children());
+        }
+        false
     }
 
     pub(super) fn value(&mut self, text: &Text, context: Context) -> (Script, Type) {

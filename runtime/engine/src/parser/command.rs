@@ -8,6 +8,11 @@ use crate::text::Hold;
 impl Engine<'_> {
     /// Obeys what the player typed.
     pub fn obey_line(&mut self) {
+        if let Some(scenes) = self.world.parts.scenes
+            && let Some(scene) = self.scene()
+        {
+            return (scenes.obey)(self, scene);
+        }
         let answered = match self.world.parts.questions {
             Some(questions) if self.state.header(Cell::Pending) != 0 => (questions.answer)(self),
             _ => None,
@@ -52,6 +57,9 @@ impl Engine<'_> {
         command.act.ordered = command.act.actor != ObjectId::PLAYER;
         if self.has_ended() && !manner.contains(Manner::AFTER_ENDING) {
             return self.halt(Message::GameOver, 0);
+        }
+        if !timeless && self.state.header(Cell::Scene) != 0 {
+            return self.halt(Message::NoSuchInput, 0);
         }
         if command.act.ordered && timeless {
             return self.halt(Message::WontObey, command.act.actor.value());

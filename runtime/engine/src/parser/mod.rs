@@ -6,6 +6,7 @@ mod notes;
 mod nouns;
 mod patterns;
 mod questions;
+mod scenes;
 mod search;
 mod slots;
 mod twins;

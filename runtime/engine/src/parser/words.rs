@@ -77,7 +77,11 @@ pub fn lexeme(text: &[u8], mut from: usize) -> Option<Range<usize>> {
 
 impl Vocabulary {
     /// Puts a word in lower case, with straight apostrophes. Gives none if it is too long.
-    pub(crate) fn fold(&self, mut typed: &[u8]) -> Option<ArrayVec<u8, LONGEST_WORD>> {
+    pub(crate) fn fold(&self, typed: &[u8]) -> Option<ArrayVec<u8, LONGEST_WORD>> {
+        self.fold_up_to(typed)
+    }
+
+    pub(crate) fn fold_up_to<const N: usize>(&self, mut typed: &[u8]) -> Option<ArrayVec<u8, N>> {
         let mut folded = ArrayVec::new();
         let mut buffer = [0; 4];
         while let [byte, rest @ ..] = typed {

@@ -2,7 +2,7 @@
 
 use crate::engine::{Act, Engine, Flow};
 use crate::host::{Ending, Event};
-use crate::tables::{ActionId, Cell, Flags, Hook, Message, ObjectId, Phase, Rule, RuleId};
+use crate::tables::{ActionId, Cell, Flags, Hook, Message, ObjectId, Phase, Rule, RuleId, Scene};
 use crate::text::Hold;
 
 /// Rules that keep moving the player on arrival are followed this far in one go.
@@ -14,10 +14,28 @@ impl Engine<'_> {
         self.state.header(Cell::Ending) != 0
     }
 
+    /// The scene that is waiting for the player, if any.
+    #[inline]
+    pub fn scene(&self) -> Option<&'static Scene> {
+        self.world
+            .scenes
+            .get(usize::from(self.state.header(Cell::Scene)).wrapping_sub(1))
+            .filter(|_| !self.has_ended())
+    }
+
+    /// Starts a scene or, with 0, goes back to the world.
+    pub fn goto(&mut self, scene: u16) {
+        self.state.set(Cell::Scene as usize, scene);
+        if scene != 0 && matches!(self.flow, Flow::Go | Flow::Halt) {
+            self.flow = Flow::NewScene;
+        }
+    }
+
     /// Starts the story from the author's state.
     pub fn open_story(&mut self) {
         self.state.reset();
         self.say(Message::Opening, 0, 0);
+        self.goto(self.world.first_scene);
         self.fire(self.world.hooks, Phase::Start, ObjectId::NONE);
         self.settle();
     }
@@ -70,6 +88,9 @@ impl Engine<'_> {
 
     #[inline(never)]
     fn catch_up(&mut self) {
+        if self.world.rooms.is_empty() {
+            return;
+        }
         // It is the player who is told, whoever is acting.
         let outer = self.act;
         let witnessed = self.printer.hold & Hold::WITNESSED;
@@ -139,11 +160,26 @@ impl Engine<'_> {
     /// Rounds off a reply.
     #[inline(always)]
     pub fn finish(&mut self) {
+        if let Some(scenes) = self.world.parts.scenes {
+            self.finish_scenes(scenes.show);
+        }
         self.recover();
         if self.flow == Flow::Ended {
             self.announce_ending();
         }
         self.end_line();
+    }
+
+    #[cold]
+    fn finish_scenes(&mut self, show: fn(&mut Engine)) {
+        if self.flow != Flow::Quit {
+            show(self);
+        }
+        // A story that is all scenes is over when they are.
+        if self.world.rooms.is_empty() && self.scene().is_none() && !self.has_ended() {
+            self.state.set(Cell::Ending as usize, Ending::Won as u16);
+            self.flow = Flow::Ended;
+        }
     }
 
     #[cold]

@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    BOOL, CHECKSUM, MAGIC, NUMBER, OBJECT, REFERENCE, SHARED, STORY, VARIANT, VERSION, Verdict,
-    WORD,
+    BOOL, CHECKSUM, MAGIC, NUMBER, OBJECT, REFERENCE, SCENE, SHARED, STORY, VARIANT, VERSION,
+    Verdict, WORD,
 };
 use crate::engine::{Engine, Span};
 use crate::tables::{Cell, Flags, Message, ObjectId, Traits, VarKind};
@@ -77,7 +77,7 @@ impl Reader<'_, '_> {
             }
         }
         let engine = &mut *self.engine;
-        if !engine.state.room_of(ObjectId::PLAYER).is_some() {
+        if !engine.state.room_of(ObjectId::PLAYER).is_some() && !engine.world.rooms.is_empty() {
             let start = engine.world.object(ObjectId::PLAYER).start;
             let room = engine.state.room_of(start);
             engine.state.set_place(
@@ -119,6 +119,7 @@ impl Reader<'_, '_> {
         match self.bytes()? {
             [OBJECT] => self.object(pass),
             [tag @ (BOOL | NUMBER | REFERENCE | WORD | VARIANT)] => self.var(tag, pass),
+            [SCENE] => self.scene(pass),
             [STORY] => {
                 let ([ending, brief, seated], previous) =
                     (self.bytes()?, self.reference()?.unwrap_or_default());
@@ -138,6 +139,20 @@ impl Reader<'_, '_> {
             }
             _ => Err(Verdict::Damaged),
         }
+    }
+
+    fn scene(&mut self, pass: Pass) -> Result<(), Verdict> {
+        let (world, id) = (self.engine.world, self.text()?);
+        if pass == Pass::Apply {
+            match world.scenes.iter().position(|scene| world.literal(scene.id) == &*id) {
+                Some(index) => self.engine.state.set(Cell::Scene as usize, index as u16 + 1),
+                None => {
+                    self.engine.not_carried(id.strip_prefix(b"/").unwrap_or(&id));
+                    self.engine.goto(world.first_scene);
+                }
+            }
+        }
+        Ok(())
     }
 
     fn object(&mut self, pass: Pass) -> Result<(), Verdict> {

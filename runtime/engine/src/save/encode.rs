@@ -1,8 +1,8 @@
 //! Writes the story as records.
 
 use super::{
-    BOOL, CHECKSUM, MAGIC, NUMBER, OBJECT, REFERENCE, SHARED, STORY, VARIANT, VERSION, Verdict,
-    WORD,
+    BOOL, CHECKSUM, MAGIC, NUMBER, OBJECT, REFERENCE, SCENE, SHARED, STORY, VARIANT, VERSION,
+    Verdict, WORD,
 };
 use crate::engine::Engine;
 use crate::host::{Saves, StorageError};
@@ -49,6 +49,12 @@ impl Writer<'_> {
         self.bytes(&[STORY, state.header(Cell::Ending) as u8, state.header(Cell::Brief) as u8]);
         self.bytes(&[world.is(state.holder(ObjectId::PLAYER), Traits::ENTERABLE).into()]);
         self.reference(ObjectId(state.header(Cell::PreviousRoom)));
+        if let Some(scene) =
+            world.scenes.get(usize::from(state.header(Cell::Scene)).wrapping_sub(1))
+        {
+            self.bytes(&[SCENE]);
+            self.text(world.literal(scene.id));
+        }
         self.result?;
         self.saves.append(&self.digest.finalize().to_le_bytes())?;
         self.saves.commit()

@@ -22,6 +22,7 @@ const REFERENCE: u8 = b'R';
 const WORD: u8 = b'W';
 const VARIANT: u8 = b'V';
 const STORY: u8 = b'S';
+const SCENE: u8 = b'C';
 
 /// Stands for [`ObjectId::SHARED`] as a place.
 const SHARED: &[u8] = b"*";

@@ -14,6 +14,8 @@ pub enum Cell {
     PreviousRoom,
     /// Whether the player was last told that there is light.
     Lit,
+    /// The scene that the player is in, counted from 1.
+    Scene,
 
     It,
     Him,
@@ -35,7 +37,7 @@ pub enum Cell {
     PendingActor,
 }
 
-const HEADER: usize = 20;
+const HEADER: usize = 24;
 
 // Each object has four cells, so that finding one is a shift.
 pub(crate) const STRIDE: usize = 4;

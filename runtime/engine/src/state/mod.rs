@@ -162,7 +162,7 @@ impl<'a> State<'a> {
         for (heap, &count) in world.heaps.iter().enumerate() {
             self.set_wide(world.layout.counts as usize + 2 * heap, count);
         }
-        for cell in [Cell::Ending, Cell::Room, Cell::PreviousRoom, Cell::Lit] {
+        for cell in [Cell::Ending, Cell::Room, Cell::PreviousRoom, Cell::Lit, Cell::Scene] {
             self.set(cell as usize, 0);
         }
     }

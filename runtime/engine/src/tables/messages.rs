@@ -67,6 +67,10 @@ messages! {
     Corrected = "corrected" T,
     WontObey = "wont_obey" A,
 
+    Numbered = "numbered" N,
+    NoSuchInput = "no_such_input",
+    WrongParameters = "wrong_parameters",
+
     DefaultSave = "default_save",
     SaveName = "save_name" N T,
     NotCarried = "not_carried" T,

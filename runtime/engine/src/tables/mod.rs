@@ -6,6 +6,7 @@ mod ids;
 mod messages;
 mod objects;
 mod rules;
+mod scenes;
 
 use crate::fallback::Fallback;
 pub use code::*;
@@ -14,6 +15,7 @@ pub use ids::*;
 pub use messages::*;
 pub use objects::*;
 pub use rules::*;
+pub use scenes::*;
 
 pub use crate::host::Ending;
 pub use crate::parser::{LONGEST_WORD, lexeme, numeric_sense};
@@ -52,6 +54,9 @@ pub struct World {
     /// The rules that name neither an action nor an object.
     pub hooks: &'static [Hook],
     pub agenda: Agenda,
+    pub scenes: &'static [Scene],
+    /// Where a world with no rooms starts, counted from 1; otherwise 0.
+    pub first_scene: u16,
     /// The starting value of every variable.
     pub vars: &'static [i32],
     pub properties: &'static [Property],

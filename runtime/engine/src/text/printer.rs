@@ -103,6 +103,7 @@ impl Engine<'_> {
             1 => Style::Emphasis,
             2 => Style::Strong,
             3 => Style::Title,
+            4 => Style::Verbatim,
             _ => Style::Plain,
         };
         if self.is_heard() {

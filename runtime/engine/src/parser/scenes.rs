@@ -1,0 +1,148 @@
+//! Plays a scene: shows it, and matches a line against its choices.
+
+use super::notes::Line;
+use super::{Command, Words};
+use crate::engine::{Engine, Flow, Span};
+use crate::host::Event;
+use crate::tables::{Choice, InputForm, Manner, Message, ObjectId, Scene};
+use crate::text::Hold;
+
+/// How much of the line a choice's own input covers, and whether its case is the same too.
+type Closeness = (usize, bool);
+
+/// More than any prefix can cover.
+const WHOLE: usize = usize::MAX;
+
+impl Choice {
+    fn closeness(&self, engine: &Engine, typed: &[u8], folded: &[u8]) -> Option<Closeness> {
+        let input = engine.world.literal(self.folded);
+        let covered = match (self.form, folded.strip_prefix(input)?) {
+            (InputForm::Whole, []) => WHOLE,
+            (InputForm::Prefix, _) | (InputForm::Command, [] | [b' ', ..]) => input.len(),
+            _ => return None,
+        };
+        Some((covered, typed.starts_with(engine.world.literal(self.input))))
+    }
+}
+
+fn first_word(line: &[u8]) -> &[u8] {
+    line.split(|&byte| byte == b' ').next().unwrap_or(&[])
+}
+
+impl Engine<'_> {
+    /// Obeys a line that was typed during a scene.
+    pub(crate) fn obey_in_scene(&mut self, scene: &Scene) {
+        let mut typed = Line::new();
+        for word in self.text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()) {
+            let space: &[u8] = if typed.is_empty() { b"" } else { b" " };
+            let _ =
+                typed.try_extend_from_slice(space).and_then(|()| typed.try_extend_from_slice(word));
+        }
+        let folded: Line = self.world.vocabulary.fold_up_to(&typed).unwrap_or_default();
+        let mut best: Option<(Closeness, &Choice)> = None;
+        for choice in scene.choices {
+            let closeness = choice.closeness(self, &typed, &folded);
+            if closeness > best.map(|best| best.0) && self.holds(choice.when) {
+                best = closeness.map(|closeness| (closeness, choice));
+            }
+        }
+        let (own, fallback) =
+            if best.is_some_and(|best| best.0.0 > 0) { (best, None) } else { (None, best) };
+        let own = own.map(|own| own.1).or_else(|| self.numbered(scene, &typed));
+        if own.is_none() && self.is_about_the_game() {
+            self.obey_from(0, ObjectId::PLAYER);
+        } else if let Some(choice) = own.or(fallback.map(|fallback| fallback.1)) {
+            self.choose(choice, &typed);
+        } else if self.runs_on(scene) {
+            self.state.mark();
+            self.flow = Flow::NewScene;
+        } else {
+            let knows_command = |choice: &Choice| {
+                first_word(self.world.literal(choice.folded)) == first_word(&folded)
+            };
+            let is_parameters = scene.has_parameters
+                && !folded.is_empty()
+                && scene.choices.iter().any(knows_command);
+            self.halt(
+                if is_parameters { Message::WrongParameters } else { Message::NoSuchInput },
+                0,
+            );
+        }
+    }
+
+    fn numbered<'s>(&mut self, scene: &'s Scene, typed: &[u8]) -> Option<&'s Choice> {
+        let number: usize =
+            str::from_utf8(typed.strip_suffix(b".").unwrap_or(typed)).ok()?.parse().ok()?;
+        scene.choices.iter().filter(|choice| self.is_offered(choice)).nth(number.checked_sub(1)?)
+    }
+
+    fn is_offered(&mut self, choice: &Choice) -> bool {
+        choice.label.is_some() && self.holds(choice.when)
+    }
+
+    /// Whether the line is something like `undo` or `save`.
+    fn is_about_the_game(&mut self) -> bool {
+        let (mut words, mut command) = (Words::new(), Command::new(ObjectId::PLAYER));
+        words.read(&self.world.vocabulary, self.text, 0);
+        let is_understood = self.parse(&mut words, ObjectId::PLAYER, &mut command).is_ok();
+        is_understood
+            && command.act.verb.manner.contains(Manner::TIMELESS)
+            && command.act.verb.objects.0 == 0
+    }
+
+    fn choose(&mut self, choice: &Choice, typed: &[u8]) {
+        let is_open_ended = matches!(choice.form, InputForm::Prefix | InputForm::Command);
+        let rest = typed
+            .get(self.world.literal(choice.folded).len()..)
+            .filter(|_| is_open_ended)
+            .unwrap_or(&[]);
+        let rest = rest.trim_ascii();
+        self.state.begin_turn();
+        self.with_text(rest, |engine| {
+            engine.run_about(choice.body, Span::new(0, rest.len()).value(), 0)
+        });
+        self.end_turn();
+    }
+
+    fn runs_on(&mut self, scene: &Scene) -> bool {
+        scene.then.is_some() && !scene.choices.iter().any(|choice| self.holds(choice.when))
+    }
+
+    /// Ends a reply with the scene that the player is in, and any that follow by themselves.
+    pub(crate) fn show_scenes(&mut self) {
+        if self.flow != Flow::NewScene {
+            // Only a reminder, so it leaves no mark.
+            self.state.begin_rehearsal();
+            self.scene().inspect(|scene| self.show(scene));
+            self.state.end_rehearsal();
+            return;
+        }
+        // Only a ring runs on for longer, and it stops after a lap to hear the player.
+        for lap in (0..=self.world.scenes.len()).rev() {
+            let Some(scene) = self.scene() else { return };
+            self.show(scene);
+            if lap == 0 || !self.runs_on(scene) {
+                return;
+            }
+            if scene.delay > 0 {
+                self.signal(Event::Wait(scene.delay));
+            }
+            self.hold(Hold::PARAGRAPH);
+            self.run_about(scene.then, 0, 0);
+            self.settle();
+        }
+    }
+
+    fn show(&mut self, scene: &Scene) {
+        self.hold(Hold::PARAGRAPH);
+        self.run_about(scene.text, 0, 0);
+        let mut number = 0;
+        for choice in scene.choices {
+            if self.is_offered(choice) {
+                number += 1;
+                self.say(Message::Numbered, number, 0);
+                self.run_about(choice.label, 0, 0);
+            }
+        }
+    }
+}
