@@ -183,3 +183,9 @@ fn a_world_includes_a_machine_as_a_scene() {
     assert!(game.play("row \"across\" -2").contains("You gain 2 points"));
     assert_eq!(game.play("look"), "Hall\n");
 }
+
+#[test]
+fn the_grammar_is_told_by_its_first_state() {
+    assert_eq!(start("@*A\n{a}\n@+B\n{b}\n>A (x) B: t").reply, "a\n");
+    assert_eq!(start("@*A{a\n[States]\n}\n@+B{b}\n>A (x) B: t").reply, "a\n[States]\n");
+}

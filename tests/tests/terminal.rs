@@ -159,3 +159,31 @@ fn the_command_has_its_statuses() {
     assert_eq!(status(&["play", "nowhere.toml"]), Some(1));
     assert_eq!(status(&["check"]), Some(2));
 }
+
+#[test]
+fn a_transcript_keeps_what_was_typed_and_said() {
+    let data = tempfile::tempdir().unwrap();
+    let input = "transcript\ntake coin\ntranscript off\ni\n";
+    run(Command::new(program("little-cave")).env("XDG_DATA_HOME", data.path()), input);
+    let kept = std::fs::read_to_string(data.path().join("talekiln/little-cave/transcript.txt"));
+    assert_eq!(
+        kept.unwrap(),
+        "The transcript has begun.\n\n> take coin\nTaken.\n\n> transcript off\n"
+    );
+}
+
+#[test]
+fn a_seed_fixes_chance() {
+    let folder = tempfile::tempdir().unwrap();
+    let world = "[game]\ntitle = 'T'\nstart = 'hall'\n[room.hall]\nname = 'Hall'\ntext = '{random(1, 1000000)}'";
+    std::fs::write(folder.path().join("world.toml"), world).unwrap();
+    let roll = |seed| {
+        let mut talekiln = Command::new(program("talekiln"));
+        String::from_utf8(
+            run(talekiln.args(["play", "--seed", seed]).arg(folder.path()), "").stdout,
+        )
+        .unwrap()
+    };
+    assert_eq!(roll("0"), "T\n\nHall\n392126\n");
+    assert_ne!(roll("1"), roll("0"));
+}

@@ -267,7 +267,10 @@ impl Code<'_, '_> {
             let left = Expr::op(Op::Subtract, [Expr::var(due), Expr::var(Layout::TURNS)]);
             return match name.as_str() {
                 "running" => (Expr::var(due).negated().negated(), Type::Bool),
-                "left" => (Expr::branch(Expr::var(due), left, Expr::Const(0)), Type::Number),
+                "left" => (
+                    Expr::op(Op::Greater, [Expr::var(due), Expr::var(Layout::TURNS)]).and(left),
+                    Type::Number,
+                ),
                 _ => self.unknown(field, "timer field", ["running", "left"]),
             };
         }

@@ -17,11 +17,11 @@ struct Parser<'a> {
 pub fn parse(file: &File, diagnostics: &mut Diagnostics) -> (Machine, Screens) {
     let mut parser = Parser { file, machine: Machine::default(), diagnostics };
     let lines = || file.text.lines().map(uncommented);
-    let is_braced = lines().any(|line| line.starts_with('@') && line.contains('{'));
-    let has_headers = lines().any(|line| line.starts_with('@'));
-    let screens = if lines()
-        .any(|line| is_section(if has_headers { line.trim_end() } else { line.trim() }, "[States]"))
-    {
+    let opens_text =
+        |line: &str| line.starts_with('{') || (line.starts_with('@') && line.contains('{'));
+    let is_braced = lines().skip_while(|line| !line.starts_with('@')).any(opens_text);
+    let mut before_headers = lines().take_while(|line| !line.starts_with('@'));
+    let screens = if before_headers.any(|line| is_section(line.trim(), "[States]")) {
         parser.sectioned();
         Screens::WithParameters
     } else if is_braced {
@@ -217,11 +217,15 @@ impl<'a> Parser<'a> {
             if let Some(transition) = line.strip_prefix('>') {
                 self.transition(transition);
             } else if let Some(header) = line.strip_prefix('@') {
-                let Some((name, _)) = header.split_once('{') else {
+                // The brace may stand on the next line.
+                let name = header.split('{').next().unwrap_or(header);
+                let Some(inside) =
+                    from_line["@".len() + name.len()..].trim_start().strip_prefix('{')
+                else {
                     self.error(line, "this state has no `{` to start its text");
                     continue;
                 };
-                let inside = &from_line["@{".len() + name.len()..];
+
                 let text = inside.split(['{', '}']).next().unwrap_or(inside);
                 if let Some(after) = inside[text.len()..].strip_prefix('}') {
                     rest = after;

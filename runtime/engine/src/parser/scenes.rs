@@ -4,7 +4,7 @@ use super::notes::Line;
 use super::{Command, Words};
 use crate::engine::{Engine, Flow, Span};
 use crate::host::Event;
-use crate::tables::{Choice, InputForm, Manner, Message, ObjectId, Scene};
+use crate::tables::{Choice, Extras, InputForm, Manner, Message, ObjectId, Scene};
 use crate::text::Hold;
 
 /// How much of the line a choice's own input covers, and whether its case is the same too.
@@ -97,6 +97,10 @@ impl Engine<'_> {
             .filter(|_| is_open_ended)
             .unwrap_or(&[]);
         let rest = rest.trim_ascii();
+        // There is nothing for "again" to repeat.
+        if self.world.parts.extras.contains(Extras::NOTES) {
+            self.remember(Span::default());
+        }
         self.state.begin_turn();
         self.with_text(rest, |engine| {
             engine.run_about(choice.body, Span::new(0, rest.len()).value(), 0)

@@ -64,7 +64,7 @@ impl Engine<'_> {
         self.fire(hooks, Phase::EveryTurn, room);
         // A daemon that is awake stays in the agenda until this loop finds its gate shut.
         let mut previous = None;
-        while let Some(index) = self.state.awake_after(previous).filter(|_| !self.has_ended()) {
+        while let Some(index) = self.state.awake_after(previous) {
             let Some(daemon) = self.world.agenda.daemons.get(usize::from(index)) else { break };
             if !daemon.gate.is_some() || self.run(daemon.gate) != 0 {
                 self.fire_rule(daemon.rule, Phase::EveryTurn, daemon.subject);
@@ -88,7 +88,8 @@ impl Engine<'_> {
 
     #[inline(never)]
     fn catch_up(&mut self) {
-        if self.world.rooms.is_empty() {
+        // The world is told of again when the scenes are over.
+        if self.world.rooms.is_empty() || self.scene().is_some() {
             return;
         }
         // It is the player who is told, whoever is acting.
@@ -138,7 +139,9 @@ impl Engine<'_> {
     }
 
     fn fire_rule(&mut self, rule: RuleId, phase: Phase, subject: ObjectId) {
-        let is_due = |rule: &&Rule| rule.phase == phase && !self.has_ended();
+        // Time waits for a scene, so that a timer cannot put another in its place.
+        let waits = phase == Phase::EveryTurn && self.scene().is_some();
+        let is_due = |rule: &&Rule| rule.phase == phase && !waits && !self.has_ended();
         let Some(rule) = self.world.rules.get(rule.index()).filter(is_due) else { return };
         let mut event = Act { slots: [subject.value(), 0, 0], ..Act::event(ObjectId::PLAYER) };
         event.origin = self.state.room_of(ObjectId::PLAYER);
