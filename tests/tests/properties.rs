@@ -295,3 +295,10 @@ fn line() -> impl Strategy<Value = Vec<u8>> {
             .prop_map(|words| words.join(" ").into_bytes());
     prop_oneof![9 => sentence, 1 => prop::collection::vec(any::<u8>(), 0..300)]
 }
+
+#[test]
+fn thousands_of_twins_in_both_slots_get_an_answer() {
+    let hall = |id| Thing { id, name: 0, sort: 0, place: "hall".to_owned() };
+    let mut session = Session::new(compile(&world(&(0..3000).map(hall).collect::<Vec<_>>(), "")));
+    assert!(session.play("tie apple to apple").contains("no way to fasten"));
+}

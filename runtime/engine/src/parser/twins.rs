@@ -7,6 +7,15 @@ use crate::tables::{ObjectId, SLOTS};
 /// What a choice of twins has going for it before it is tried: ranks, then file order.
 type Merit = (u8, [u32; SLOTS]);
 
+/// Enough for every twin of one slot. Only pairs of very many can come to more.
+const MOST_TRIALS: u32 = 70_000;
+
+#[derive(Default)]
+struct Trials {
+    best: Option<Trial>,
+    count: u32,
+}
+
 struct Trial {
     outcome: Outcome,
     merit: Merit,
@@ -17,9 +26,9 @@ impl Engine<'_> {
     /// Fills the command's slots with the first twins that succeed or, if none do, with those
     /// that fail most tellingly.
     pub(crate) fn choose_twins(&mut self, command: &mut Command, tokens: &[Token]) {
-        let mut best = None;
-        self.try_twins(*command, tokens, 0, Merit::default(), &mut best);
-        if let Some(best) = best {
+        let mut trials = Trials::default();
+        self.try_twins(*command, tokens, 0, Merit::default(), &mut trials);
+        if let Some(best) = trials.best {
             command.act.slots = best.slots;
         }
     }
@@ -30,9 +39,14 @@ impl Engine<'_> {
         tokens: &[Token],
         slot: usize,
         merit: Merit,
-        best: &mut Option<Trial>,
+        trials: &mut Trials,
     ) {
+        if trials.count == MOST_TRIALS {
+            return;
+        }
         let Some(name) = command.names.get(slot) else {
+            trials.count += 1;
+            let best = &mut trials.best;
             let beats = |outcome| {
                 best.as_ref().is_none_or(|best| (outcome, merit) > (best.outcome, best.merit))
             };
@@ -45,7 +59,7 @@ impl Engine<'_> {
             return;
         };
         if !command.twins.has(slot) {
-            return self.try_twins(command, tokens, slot + 1, merit, best);
+            return self.try_twins(command, tokens, slot + 1, merit, trials);
         }
         self.act = command.act;
         let (search, first) =
@@ -56,7 +70,7 @@ impl Engine<'_> {
                 engine.act = command.act;
                 let mut merit = (merit.0 + engine.rank(&search, twin), merit.1);
                 merit.1[slot % SLOTS] = engine.precedence(twin);
-                engine.try_twins(command, tokens, slot + 1, merit, best);
+                engine.try_twins(command, tokens, slot + 1, merit, trials);
             }
         });
     }
