@@ -81,3 +81,51 @@ fn a_fault_in_an_included_file_names_that_file() {
         .join("\n\n")
     );
 }
+
+#[test]
+fn the_limits_of_a_whole_world_are_stated() {
+    let repeated = |count, table: &dyn Fn(usize) -> String| {
+        FRAME.to_owned() + &(0..count).map(table).collect::<String>()
+    };
+    let words = |n: usize, count: usize, joint: &str| {
+        (0..count).map(|nth| format!("w{n}x{nth}")).collect::<Vec<_>>().join(joint)
+    };
+    let worlds = [
+        repeated(10_000, &|n| format!("[verb.v{n}]\npatterns = ['v{n}']\n")),
+        repeated(65_001, &|_| "[[rule]]\nstart = true\n".to_owned()),
+        repeated(65_001, &|n| format!("[scene.s{n}]\n")),
+        repeated(170, &|n| format!("[verb.v{n}]\npatterns = ['v{n} {}']\n", words(n, 100, "/"))),
+        repeated(6600, &|n| format!("[thing.t{n}]\nname = '{}'\n", words(n, 10, " "))),
+        repeated(17, &|n| {
+            format!("[room.r{n}]\nname = 'R'\ntext = '{n}{}'\n", "x".repeat(1 << 20))
+        }),
+        repeated(65_540, &|n| format!("[kind.k{n}]\n"))
+            + "[[rule]]\nafter = 'get A'\nwhen = 'A.is(k65539)'",
+        format!("{FRAME}[scene.s]\n[[choice]]\nscene = 's'\ninput = '{}'", "x".repeat(251)),
+        format!("{FRAME}text = '{}'", "{first}".repeat(60)),
+    ];
+    let last_headline = |world: String| {
+        report(&world).lines().rfind(|line| line.starts_with("error")).unwrap_or("").to_owned()
+    };
+    insta::assert_snapshot!(worlds.map(last_headline).join("\n"));
+}
+
+#[test]
+fn faults_that_take_several_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    std::fs::write(path("verbs.toml"), "[verb.ring]\npatterns = ['ring']").unwrap();
+    std::fs::write(path("pad.gfl"), "@*A:\n@+End:\n>A (x) End:").unwrap();
+    std::fs::File::create(path("huge.toml")).unwrap().set_len(33 << 20).unwrap();
+    let reports = [
+        ("['verbs.toml']", "[verb.ring]\npatterns = ['chime']"),
+        ("['huge.toml']", ""),
+        ("[]", "[scene.pad]\nmachine = 'pad.gfl'\ngoto = 'pad'\nendings.Ende = 'win();'"),
+    ]
+    .map(|(includes, tables)| {
+        let world = FRAME.replace("[game]", &format!("[game]\ninclude = {includes}")) + tables;
+        let report = load_text(path("world.toml"), &world).err().unwrap().to_string();
+        report.replace(&format!("{}/", folder.path().display()), "")
+    });
+    insta::assert_snapshot!(reports.join("\n\n"));
+}
