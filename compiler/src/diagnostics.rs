@@ -81,10 +81,9 @@ impl Diagnostics {
 }
 
 fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
-    let (name, allowed) = (
-        name.to_lowercase().replace([' ', '-'], "_"),
-        ((name.len() + 1) / 4).clamp(usize::from(name.len() > 2), 3),
-    );
+    let plain = |name: &str| name.to_lowercase().replace([' ', '-'], "_");
+    let (name, allowed) =
+        (plain(name), ((name.len() + 1) / 4).clamp(usize::from(name.len() > 2), 3));
     let distance = |other: &str| match name.len().abs_diff(other.len()) {
         gap if gap <= allowed => strsim::osa_distance(&name, other),
         _ if other.split('_').any(|part| part == name)
@@ -94,7 +93,7 @@ fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Opt
         }
         gap => gap,
     };
-    let scored = known.into_iter().map(|other| (distance(other.as_ref()), other));
+    let scored = known.into_iter().map(|other| (distance(&plain(other.as_ref())), other));
     let near = scored.filter(|(distance, _)| *distance <= allowed);
     near.map(|(distance, other)| (distance, other.as_ref().to_owned())).min().map(|near| near.1)
 }

@@ -46,13 +46,10 @@ pub fn check(
         let [source, target] = [&transition.source, &transition.target].map(|name| {
             let found = index.get(name.as_str()).copied();
             if found.is_none() && !has_gaps {
-                let known = || states.iter().map(|state| &state.name);
-                let alike = known().find(|known| known.eq_ignore_ascii_case(name));
-                let error = diagnostics.unknown(name.span, "state", name, known());
-                match alike {
-                    Some(alike) => error.help(format!("did you mean `{alike}`?")),
-                    None => error.or_help("define it, or name a state that is defined"),
-                };
+                let known = states.iter().map(|state| &state.name);
+                diagnostics
+                    .unknown(name.span, "state", name, known)
+                    .or_help("define it, or name a state that is defined");
             }
             found
         });
