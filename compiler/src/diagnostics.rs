@@ -65,10 +65,19 @@ impl Diagnostics {
         name: &str,
         known: impl IntoIterator<Item = S>,
     ) -> &mut Diagnostic {
-        let help = (self.errors < MOST_SUGGESTIONS).then(|| nearest(name, known)).flatten();
+        let help = self.suggest(name, known);
         let diagnostic = self.error(span, format!("there is no {what} `{name}`"));
-        diagnostic.help = help.map(|near| format!("did you mean `{near}`?"));
+        diagnostic.help = help;
         diagnostic
+    }
+
+    pub fn suggest<S: AsRef<str>>(
+        &self,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Option<String> {
+        let near = (self.list.len() < MOST_SUGGESTIONS).then(|| nearest(name, known))??;
+        Some(format!("did you mean `{near}`?"))
     }
 
     pub fn errors(&self) -> usize {

@@ -14,7 +14,7 @@ pub fn emit(lowered: &Lowered, inputs: &[String]) -> TokenStream {
     macro_rules! fields {
         ($($field:ident)*) => { [$({ let value = world.$field.bake(); quote!($field: #value) }),*] };
     }
-    let fields = fields!(id objects article_length first_nameless details rooms heaps sets vocabulary patterns actions rules hooks agenda scenes first_scene vars properties messages code keys);
+    let fields = fields!(id objects article_length first_nameless details rooms heaps sets vocabulary patterns keywords seats actions rules hooks agenda scenes first_scene vars properties messages code keys);
     let services = lowered.services.iter().map(variant);
     let natives = lowered.natives.iter().map(native);
     let (extras, sizes) = (world.parts.extras.bake(), lowered.sizes.map(|size| size.bake()));
@@ -103,7 +103,7 @@ macro_rules! bake {
 }
 
 bake!(numbers: u16 u32 u64 i32);
-bake!(newtypes: ObjectId WordId ActionId RuleId VarId Code Direction Piece Slots);
+bake!(newtypes: ObjectId WordId ActionId RuleId DeedId VarId Code Direction Piece Slots);
 bake!(flags: Traits Flags Role Manner Extras);
 bake!(enums: Light Phase Voice SlotKind Pronoun InputForm);
 bake!(structs:
@@ -116,6 +116,10 @@ bake!(structs:
     Patterns { by_word list pieces }
     Pattern { action pieces fewest most slots words }
     Action { slots hooks prepare needs body report verb pieces manner objects required reached held }
+    Keywords { phrases deeds come_first }
+    Phrase { words things deeds }
+    Deed { action is_verb argument subjects when }
+    Seats { first count own references }
     Slot { kind prefer all }
     Rule { phase voice answers_orders when body }
     Agenda { daemons watched watchers }

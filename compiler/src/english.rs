@@ -1,6 +1,8 @@
 //! What the compiler works out about English names. An author can always state it instead.
 
-use talekiln_engine::tables::lexeme;
+use std::ops::Range;
+
+use talekiln_engine::tables::{keyword, lexeme};
 
 const IRREGULAR_PLURALS: [(&str, &str); 18] = [
     ("calf", "calves"),
@@ -56,9 +58,18 @@ pub fn fold_letter(letter: char) -> char {
 
 /// The words and marks of a text, cut and folded as the parser would.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
+    cut(text, lexeme)
+}
+
+/// The same for a keyword command, where all punctuation only parts words.
+pub fn keywords(text: &str) -> Vec<String> {
+    cut(text, keyword).collect()
+}
+
+fn cut(text: &str, next: fn(&[u8], usize) -> Option<Range<usize>>) -> impl Iterator<Item = String> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        let range = lexeme(text.as_bytes(), at)?;
+        let range = next(text.as_bytes(), at)?;
         at = range.end;
         Some(fold(&text[range]))
     })

@@ -2,7 +2,7 @@
 
 use talekiln_engine::tables::{
     ActionId, Direction, Extras, Flags, InputForm, Light, Manner, Message, ObjectId, Op, Phase,
-    Sense, Service, SlotKind, Traits, VarId, Voice,
+    Sense, Service, SlotKind, Slots, Traits, VarId, Voice,
 };
 
 use crate::sources::Span;
@@ -95,6 +95,10 @@ pub struct World {
     pub actions: Vec<Action>,
     pub patterns: Vec<Pattern>,
     pub rules: Vec<Rule>,
+    pub deeds: Vec<Deed>,
+    pub keywords_come_first: bool,
+    /// How many players can share it; 0 in a solo game.
+    pub seats: u16,
     pub scenes: Vec<Scene>,
     /// If it has none, it starts in `first_scene`, counted from 1.
     pub has_rooms: bool,
@@ -215,6 +219,17 @@ pub struct Rule {
     pub when: Script,
     pub body: Script,
     pub homes: Vec<Home>,
+}
+
+/// A rule or a verb, as keywords reach it.
+#[derive(Debug, Default)]
+pub struct Deed {
+    pub triggers: Vec<Vec<String>>,
+    pub action: ActionId,
+    pub is_verb: bool,
+    pub argument: Slots,
+    pub subjects: Vec<ObjectId>,
+    pub when: Script,
 }
 
 #[derive(Debug)]

@@ -11,13 +11,15 @@ mod ir;
 mod lower;
 mod model;
 mod read;
+mod recipe;
 mod sources;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use diagnostics::Diagnostics;
 pub use diagnostics::Report;
 use lower::Lowered;
+pub use recipe::Recipe;
 use sources::Sources;
 use talekiln_engine::World;
 
@@ -31,20 +33,21 @@ pub struct Compiled<T> {
 }
 
 /// Compiles a world to be played in this process. Its tables are never freed.
-///
-/// `path` is a file, or a folder with a `world.toml`.
-pub fn load(path: impl AsRef<Path>) -> Result<Compiled<&'static World>, Report> {
-    compile(path.as_ref(), None, false, |lowered, _| lowered.world)
+pub fn load(recipe: impl Into<Recipe>) -> Result<Compiled<&'static World>, Report> {
+    compile(&recipe.into(), None, false, |lowered, _| lowered.world)
 }
 
-/// The same for a world's text. `path` names it in messages, and its includes lie beside that.
-pub fn load_text(path: impl AsRef<Path>, text: &str) -> Result<Compiled<&'static World>, Report> {
-    compile(path.as_ref(), Some(text), false, |lowered, _| lowered.world)
+/// The same for a world's text. The path names it in messages, and its includes lie beside that.
+pub fn load_text(
+    recipe: impl Into<Recipe>,
+    text: &str,
+) -> Result<Compiled<&'static World>, Report> {
+    compile(&recipe.into(), Some(text), false, |lowered, _| lowered.world)
 }
 
 /// Compiles a world to a constant Rust expression of type `talekiln::World`.
-pub fn bake(path: impl AsRef<Path>) -> Result<Compiled<String>, Report> {
-    compile(path.as_ref(), None, true, |lowered, sources| {
+pub fn bake(recipe: impl Into<Recipe>) -> Result<Compiled<String>, Report> {
+    compile(&recipe.into(), None, true, |lowered, sources| {
         let paths = sources.files().iter().filter_map(|file| file.path.as_ref());
         emit::emit(&lowered, &paths.map(|path| path.display().to_string()).collect::<Vec<_>>())
             .to_string()
@@ -53,8 +56,8 @@ pub fn bake(path: impl AsRef<Path>) -> Result<Compiled<String>, Report> {
 
 /// Bakes a world from a `build.rs`, for `talekiln::built_world!()` to include. Errors fail the
 /// build.
-pub fn build(path: impl AsRef<Path>) {
-    let baked = bake(path);
+pub fn build(recipe: impl Into<Recipe>) {
+    let baked = bake(recipe);
     let (Ok(Compiled { warnings: report, .. }) | Err(report)) = &baked;
     report.inputs().for_each(|input| println!("cargo::rerun-if-changed={}", input.display()));
     let level = if baked.is_ok() { "warning" } else { "error" };
@@ -69,16 +72,14 @@ pub fn build(path: impl AsRef<Path>) {
 }
 
 fn compile<T: Send>(
-    path: &Path,
+    recipe: &Recipe,
     text: Option<&str>,
     has_natives: bool,
     finish: impl FnOnce(Lowered, &Sources) -> T + Send,
 ) -> Result<Compiled<T>, Report> {
-    let path =
-        if text.is_none() && path.is_dir() { path.join("world.toml") } else { path.to_owned() };
     let work = || {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-        let lowered = run_stages(&path, text, has_natives, &mut sources, &mut diagnostics);
+        let lowered = run_stages(recipe, text, has_natives, &mut sources, &mut diagnostics);
         let output =
             lowered.filter(|_| diagnostics.errors() == 0).map(|lowered| finish(lowered, &sources));
         let report = Report::new(sources, diagnostics);
@@ -97,16 +98,16 @@ fn compile<T: Send>(
 }
 
 fn run_stages(
-    path: &Path,
+    recipe: &Recipe,
     text: Option<&str>,
     has_natives: bool,
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Lowered> {
     let mut reader = read::Reader { sources, diagnostics, is_broken: false };
-    let library = reader.library();
+    let library = reader.library(recipe);
     let library_end = reader.sources.end();
-    let model = reader.world(path, text);
+    let model = reader.world(recipe, text);
     if reader.is_broken {
         return None;
     }

@@ -31,6 +31,14 @@ pub struct Sources {
     files: Vec<File>,
 }
 
+impl File {
+    /// Where a slice of its text lies.
+    pub fn place_of(&self, part: &str) -> Span {
+        let start = self.start + part.as_ptr().addr() - self.text.as_ptr().addr();
+        Span { start, end: start + part.len() }
+    }
+}
+
 impl Sources {
     pub fn add(&mut self, name: String, path: Option<PathBuf>, text: &str) -> &File {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
@@ -56,6 +64,10 @@ impl Sources {
         let file = self.file_of(string);
         let written =
             file.text.get(string.start - file.start..string.end - file.start).unwrap_or("");
+        // Only TOML's strings are quoted. Any other value was not written letter for letter.
+        if !written.starts_with(['"', '\'']) {
+            return string;
+        }
         let at = |offset| string.start + written_offset(written, offset);
         Span { start: at(part.start), end: at(part.end) }
     }

@@ -4,15 +4,22 @@ use std::path::PathBuf;
 
 use proc_macro::TokenStream;
 use quote::quote_spanned;
+use syn::parse::{ParseStream, Parser};
+use syn::{Ident, LitInt, LitStr, Token};
+use talekiln_compiler::Recipe;
 
 /// Bakes a world into a constant `talekiln::World`. The path starts from the crate's folder.
+///
+/// After it may come `actions = "FILE"` for a STAG game, and `players = N` for a shared world.
 #[proc_macro]
 pub fn world(input: TokenStream) -> TokenStream {
-    let file = syn::parse_macro_input!(input as syn::LitStr);
-    let folder = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
+    let (file, recipe) = match arguments.parse(input) {
+        Ok(read) => read,
+        Err(error) => return error.into_compile_error().into(),
+    };
     // Only proc-macro2's own tokens know their place in a rule's text.
     proc_macro2::fallback::force();
-    let baked = talekiln_compiler::bake(folder.join(file.value()));
+    let baked = talekiln_compiler::bake(recipe);
     proc_macro2::fallback::unforce();
     match baked {
         Ok(baked) => {
@@ -25,4 +32,19 @@ pub fn world(input: TokenStream) -> TokenStream {
             quote_spanned!(file.span() => ::core::compile_error!(#message)).into()
         }
     }
+}
+
+fn arguments(input: ParseStream) -> syn::Result<(LitStr, Recipe)> {
+    let folder = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
+    let file: LitStr = input.parse()?;
+    let mut recipe = Recipe::new(folder.join(file.value()));
+    while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
+        let (key, _): (Ident, Token![=]) = (input.parse()?, input.parse()?);
+        recipe = match key.to_string().as_str() {
+            "actions" => recipe.actions(folder.join(input.parse::<LitStr>()?.value())),
+            "players" => recipe.players(input.parse::<LitInt>()?.base10_parse()?),
+            _ => return Err(syn::Error::new(key.span(), "expected `actions` or `players`")),
+        };
+    }
+    Ok((file, recipe))
 }

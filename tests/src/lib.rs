@@ -2,6 +2,7 @@
 
 pub mod cases;
 pub mod programs;
+pub mod server;
 mod session;
 
 pub use session::{Memory, Session, compile};

@@ -71,6 +71,11 @@ impl Session {
         self.world.find(id).expect("a known id")
     }
 
+    pub fn holder_of(&mut self, id: &str) -> &'static str {
+        let (world, object) = (self.world, self.id(id));
+        str::from_utf8(world.id_of(self.game().holder(object))).expect("an id")
+    }
+
     /// Plays the commands of a transcript, and gives what a piped game would print after its opening.
     pub fn replay(&mut self, transcript: &str) -> String {
         let commands = transcript.lines().filter_map(|line| line.strip_prefix("> "));

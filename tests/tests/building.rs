@@ -1,5 +1,6 @@
 //! A game in a crate of its own, baked by the macro and by a build script.
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use talekiln_tests::programs::{build_folder, root, run};
@@ -20,7 +21,12 @@ fn main() -> std::process::ExitCode {
 
 const WORLD: &str = "[game]\ntitle = 'First'\nstart = 'hall'\ninclude = ['hall.toml']\n";
 
-fn edits_are_rebuilt(name: &str, main: &str, build_script: Option<&str>) {
+/// Gives its folder, and a way to build and run it.
+fn game_crate(
+    name: &str,
+    main: &str,
+    build_script: Option<&str>,
+) -> (PathBuf, impl Fn() -> String + use<>) {
     let folder = build_folder().join("building").join(name);
     std::fs::create_dir_all(folder.join("src")).unwrap();
     let write = |file: &str, text: &str| std::fs::write(folder.join(file), text).unwrap();
@@ -39,7 +45,7 @@ fn edits_are_rebuilt(name: &str, main: &str, build_script: Option<&str>) {
     write("Cargo.lock", include_str!("../../Cargo.lock"));
     write("src/main.rs", main);
     build_script.inspect(|script| write("build.rs", script));
-    let play = || {
+    (folder.clone(), move || {
         let mut cargo = Command::new(env!("CARGO"));
         let output = run(
             cargo.current_dir(&folder).args([
@@ -52,8 +58,12 @@ fn edits_are_rebuilt(name: &str, main: &str, build_script: Option<&str>) {
             "",
         );
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
-    };
+    })
+}
 
+fn edits_are_rebuilt(name: &str, main: &str, build_script: Option<&str>) {
+    let (folder, play) = game_crate(name, main, build_script);
+    let write = |file: &str, text: &str| std::fs::write(folder.join(file), text).unwrap();
     write("world.toml", WORLD);
     write("hall.toml", "[room.hall]\nname = 'Old Hall'\n");
     assert_eq!(play(), "First\n\nOld Hall\n");
@@ -77,6 +87,16 @@ fn by_the_macro() {
 #[test]
 fn by_a_build_script() {
     edits_are_rebuilt("by-script", BUILT_MAIN, Some(BUILD_SCRIPT));
+}
+
+#[test]
+fn a_build_script_takes_a_stag_game() {
+    let script = format!(
+        "fn main() {{ talekiln::build(talekiln::Recipe::new({:?}).players(2)); }}",
+        root().join("games/salt-marsh")
+    );
+    let (_, play) = game_crate("stag", BUILT_MAIN, Some(&script));
+    assert!(play().contains("Paths lead to: smokehouse"), "{}", play());
 }
 
 #[test]

@@ -9,4 +9,4 @@ macro_rules! cases {
     )*};
 }
 
-cases!(scope twins parser verbs rules text people scenes);
+cases!(scope twins parser verbs rules text people scenes keywords company);

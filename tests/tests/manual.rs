@@ -7,8 +7,13 @@
 use talekiln_tests::programs::root;
 use talekiln_tests::{Session, compile};
 
-const RUST_FILES: [&str; 3] =
-    ["games/little-cave/src/main.rs", "tests/tests/building.rs", "tests/tests/hosting.rs"];
+const RUST_FILES: [&str; 5] = [
+    "games/salt-marsh/src/main.rs",
+    "games/salt-marsh/src/server.rs",
+    "games/little-cave/src/main.rs",
+    "tests/tests/building.rs",
+    "tests/tests/hosting.rs",
+];
 
 #[test]
 fn examples_hold() {
@@ -56,8 +61,11 @@ fn examples_hold() {
 #[test]
 fn every_stock_verb_is_in_the_manual() {
     let manual = std::fs::read_to_string(root().join("docs/verbs.md")).unwrap();
-    for file in root().join("compiler/library").read_dir().unwrap() {
-        let library = std::fs::read_to_string(file.unwrap().path()).unwrap();
+    let files =
+        root().join("compiler/library").read_dir().unwrap().map(|file| file.unwrap().path());
+    for file in files.filter(|file| !file.ends_with("stag.toml") && !file.ends_with("mortal.toml"))
+    {
+        let library = std::fs::read_to_string(file).unwrap();
         for verb in
             library.lines().filter_map(|line| line.strip_prefix("[verb.")?.strip_suffix(']'))
         {

@@ -1,25 +1,29 @@
 //! The `talekiln` command.
 
-use std::path::{Path, PathBuf};
+mod connect;
+mod world;
+
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::Parser;
-use talekiln_compiler::{Compiled, Report};
+use talekiln_server::ServeOptions;
 use talekiln_terminal::Options;
+use world::{WorldArgs, load};
 
-/// Checks and plays text adventures.
+/// A status, or a message for standard error.
+type Outcome = Result<u8, Box<dyn std::error::Error>>;
+
+/// Checks, plays and serves text adventures.
 #[derive(Parser)]
 #[command(name = "talekiln", version)]
 enum Command {
     /// Report every error and warning in a world
-    Check {
-        /// A .toml, .gfl or .machine file, or a folder with a world.toml
-        world: PathBuf,
-    },
+    Check(WorldArgs),
     /// Play a world at once, with no build
     Play {
-        /// A .toml, .gfl or .machine file, or a folder with a world.toml
-        world: PathBuf,
+        #[command(flatten)]
+        world: WorldArgs,
         /// Fix what chance decides [default: 0 in a pipe, otherwise from the clock]
         #[arg(long, value_name = "N")]
         seed: Option<u32>,
@@ -27,26 +31,47 @@ enum Command {
         #[arg(long)]
         plain: bool,
     },
+    /// Host a world for many players
+    Serve {
+        #[command(flatten)]
+        world: WorldArgs,
+        #[command(flatten)]
+        options: ServeOptions,
+    },
+    /// Play on a server, ours or any other that speaks STAG
+    Connect(connect::Connect),
 }
 
 fn main() -> ExitCode {
-    let command = Command::parse();
-    let (Command::Check { world: path } | Command::Play { world: path, .. }) = &command;
-    match (load(path), command) {
-        (None, _) => ExitCode::FAILURE,
-        (Some(_), Command::Check { .. }) => ExitCode::SUCCESS,
-        (Some(Compiled { output: world, .. }), Command::Play { seed, plain, .. }) => {
+    let status = match Command::parse() {
+        Command::Check(world) => load(world.recipe()).map(|_| ExitCode::SUCCESS),
+        Command::Play { world, seed, plain } => load(world.recipe()).map(|world| {
             talekiln_terminal::play_with(
                 world,
                 &mut vec![0; world.memory()],
                 Options { seed, plain },
             )
+        }),
+        Command::Serve { world, options } => {
+            load(world.recipe().served()).map(|world| talekiln_server::serve_with(world, &options))
         }
-    }
+        Command::Connect(connect) => Some(conclude(connect.run())),
+    };
+    status.unwrap_or(ExitCode::FAILURE)
 }
 
-fn load(path: &Path) -> Option<Compiled<&'static talekiln_terminal::World>> {
-    let show =
-        |report: &Report| report.render(true).for_each(|entry| anstream::eprintln!("{entry}\n"));
-    talekiln_compiler::load(path).inspect(|world| show(&world.warnings)).inspect_err(show).ok()
+fn conclude(outcome: Outcome) -> ExitCode {
+    match outcome {
+        Ok(status) => status.into(),
+        // Whoever was reading has had enough.
+        Err(error)
+            if error.downcast_ref().map(std::io::Error::kind) == Some(ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            anstream::eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
 }

@@ -200,7 +200,7 @@ impl<'a> Checker<'a> {
                         .help("make it a `[thing.ID]` with `is = [\"scenery\"]`");
                 } else {
                     let known =
-                        self.names.keys().map(String::as_str).chain(super::names::DIRECTIONS);
+                        self.names.keys().map(String::as_str).chain(crate::model::DIRECTIONS);
                     self.diagnostics
                         .unknown(span, "id", id, known)
                         .or_help("a command here has ids in its slots, not names");

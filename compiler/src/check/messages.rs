@@ -14,7 +14,8 @@ const VERBATIM: [Message; 5] =
     [Message::The, Message::Comma, Message::And, Message::DefaultSave, Message::LeavingSave];
 
 /// These do not end their line.
-const INLINE: [Message; 12] = [
+const INLINE: [Message; 13] = [
+    Message::Someone,
     Message::Numbered,
     Message::Nothing,
     Message::StatusPlace,

@@ -2,6 +2,7 @@
 
 mod commands;
 mod defines;
+mod keywords;
 mod kinds;
 mod messages;
 mod names;
@@ -30,6 +31,7 @@ use names::Name;
 /// How many changes can be undone, unless the author says otherwise.
 const DEFAULT_UNDO: u16 = 2000;
 const MOST_UNDO: u16 = 20_000;
+const MOST_PLAYERS: u16 = 10_000;
 
 struct Checker<'a> {
     sources: &'a Sources,
@@ -81,6 +83,7 @@ pub fn check(
     checker.declare_sets(&model, &things);
     checker.declare_scenes(&model.scenes);
     checker.place_things(&things);
+    checker.declare_seats();
     let scenery = checker.declare_scenery(&model);
     checker.mark_twins();
     checker.declare_vars(&model, &things);
@@ -91,6 +94,7 @@ pub fn check(
     checker.check_thing_texts(&things, &scenery);
     checker.check_rooms(&model.rooms);
     checker.check_verbs();
+    checker.check_verb_keywords();
     checker.check_rules(&model.rules, &model.timers);
     checker.check_scenes(&model);
     checker.check_defines();
@@ -156,6 +160,12 @@ impl Checker<'_> {
         if let Some(undo) = game.undo.as_ref().filter(|undo| undo.value > MOST_UNDO) {
             self.error(undo.span, format!("at most {MOST_UNDO} changes can be kept for undo"));
         }
+        self.world.seats = game.players.as_deref().map_or(0, |&players| players.min(MOST_PLAYERS));
+        self.world.extras.set(Extras::COMPANY, self.world.seats > 0);
+        if let Some(players) = game.players.as_ref().filter(|players| players.value > MOST_PLAYERS)
+        {
+            self.error(players.span, format!("a world can have at most {MOST_PLAYERS} players"));
+        }
         self.game = game;
     }
 
@@ -163,7 +173,8 @@ impl Checker<'_> {
         let world = &mut self.world;
         world.top_score = self.game.top_score.unwrap_or(world.top_score);
         for object in world.objects.iter_mut().skip(ObjectId::FIRST_ROOM.index()) {
-            let heeds = world.has_actors && object.traits.contains(Traits::PERSON);
+            let heeds = world.has_actors
+                && object.traits & (Traits::PERSON | Traits::GUEST) == Traits::PERSON;
             object.traits.set(Traits::HEEDS, heeds);
             world.extras.set(
                 Extras::APPEARANCES,

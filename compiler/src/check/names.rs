@@ -4,28 +4,7 @@ use talekiln_engine::tables::{ObjectId, Traits, VarId};
 
 use super::Checker;
 use crate::ir::{DefineId, SetId};
-use crate::model::Text;
-
-/// The directions as exits and rules write them, in the engine's order.
-pub const DIRECTIONS: [&str; 12] = [
-    "north",
-    "northeast",
-    "east",
-    "southeast",
-    "south",
-    "southwest",
-    "west",
-    "northwest",
-    "up",
-    "down",
-    "in",
-    "out",
-];
-
-pub const KEYWORDS: [&str; 9] =
-    ["break", "else", "false", "for", "if", "let", "mut", "return", "true"];
-
-const LONGEST_ID: usize = 64;
+use crate::model::{self, LONGEST_ID, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Name {
@@ -43,9 +22,7 @@ pub enum Name {
 impl Checker<'_> {
     /// Whether it has the form of an id, which is reported if not.
     pub(super) fn is_id(&mut self, id: &Text) -> bool {
-        let is_letter = |letter: char| letter.is_ascii_lowercase();
-        let is_sound = |letter: char| is_letter(letter) || letter.is_ascii_digit() || letter == '_';
-        let sound = id.starts_with(is_letter) && id.chars().all(is_sound) && id.len() <= LONGEST_ID;
+        let sound = model::is_id(id);
         if !sound {
             self.error(id.span, format!("`{id}` cannot be an id")).help(format!(
                 "an id is a small letter, then up to {} small letters, digits and `_`",
@@ -60,7 +37,7 @@ impl Checker<'_> {
         if word == "player" {
             self.error(id.span, "`player` is reserved")
                 .help("describe the player in a `[player]` table");
-        } else if word == "none" || KEYWORDS.contains(&word) || DIRECTIONS.contains(&word) {
+        } else if model::is_reserved(word) {
             self.error(id.span, format!("`{id}` is reserved, since rules use it"));
         } else if let Some(first) = self.names.get(word) {
             let (first, second) = (first.span.min(id.span), first.span.max(id.span));

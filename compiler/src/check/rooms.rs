@@ -3,10 +3,9 @@
 use talekiln_engine::tables::{Direction, ObjectId, Sense, Traits};
 
 use super::Checker;
-use super::names::DIRECTIONS;
 use super::script::Context;
 use crate::ir::{self, Expr, Script};
-use crate::model::{At, Exit, Form, Room, Text};
+use crate::model::{At, DIRECTIONS, Exit, Form, Room, Text};
 
 impl Checker<'_> {
     pub(super) fn check_rooms(&mut self, rooms: &[(Text, Room)]) {
@@ -55,6 +54,9 @@ impl Checker<'_> {
                 Some(exit)
             });
             let mut exits: Vec<_> = exits.collect();
+            exits.extend(
+                keys.paths.iter().filter_map(|path| self.exit(room, path, context("path"))),
+            );
             // An exit that names only the far room must not be a way round a locked door.
             for &door in &self.world.objects[room.index()].shared {
                 if self.traits(door).contains(Traits::DOOR)

@@ -50,6 +50,7 @@ impl Checker<'_> {
         let keys = [
             (Phase::Before, first(&rule.before)),
             (Phase::Instead, first(&rule.instead)),
+            (Phase::Instead, first(&rule.keywords)),
             (Phase::After, first(&rule.after)),
             (Phase::Enter, first(&rule.enter)),
             (Phase::Leave, first(&rule.leave)),
@@ -63,7 +64,7 @@ impl Checker<'_> {
             [(_, phase)] => return Some(phase),
             [] => self
                 .error(rule.span, "this rule has no trigger")
-                .help("give it `before`, `instead`, `after`, `enter`, `leave`, `start` or `every`"),
+                .help("give it `before`, `instead`, `after`, `enter`, `leave`, `start`, `every` or `keywords`"),
             [first, second, ..] => self
                 .error(second.0, "a rule has one kind of trigger")
                 .also(first.0, "the other")
@@ -78,10 +79,11 @@ impl Checker<'_> {
             (rule.refuse.as_ref(), phase == Phase::Before, "`refuse` goes with `before`"),
             (
                 rule.except.first(),
-                phase <= Phase::After,
+                phase <= Phase::After && rule.keywords.is_empty(),
                 "`except` goes with `before`, `instead` or `after`",
             ),
             (rule.each.as_ref(), phase == Phase::EveryTurn, "`each` goes with `every`"),
+            (rule.subjects.first(), !rule.keywords.is_empty(), "`subjects` goes with `keywords`"),
         ];
         for (text, allowed, message) in misplaced {
             if let Some(text) = text.filter(|_| !allowed) {
@@ -91,6 +93,9 @@ impl Checker<'_> {
         let places = (!rule.at.is_empty())
             .then(|| rule.at.iter().flat_map(|place| self.rooms(place)).collect::<Vec<_>>());
         let mut occasion = match phase {
+            _ if let Some(first) = rule.keywords.first() => {
+                Occasion { key: first.value.clone(), ..Occasion::default() }
+            }
             Phase::Before => self.on_action(&rule.before, &rule.except, &places),
             Phase::Instead => self.on_action(&rule.instead, &rule.except, &places),
             Phase::After => self.on_action(&rule.after, &rule.except, &places),
@@ -142,6 +147,9 @@ impl Checker<'_> {
         };
         let when = occasion.test.into_iter().fold(Expr::TRUE, Expr::and);
         let script = |expr| Script { expr, span: rule.span };
+        if !rule.keywords.is_empty() {
+            return self.keyword_rule(&rule.keywords, &rule.subjects, script(when), script(body));
+        }
         let (answers_orders, homes) = (occasion.answers_orders, occasion.homes);
         self.world.rules.push(ir::Rule {
             phase,
@@ -299,6 +307,14 @@ impl Checker<'_> {
         let Some(Name::Timer(due)) = self.name(id) else { return };
         let context = Context::of_rule(format!("timer {id}"), vec![], false);
         let early = Expr::op(Op::Less, [Expr::var(Layout::TURNS), Expr::var(due)]);
+        let is_due = Expr::var(due).and(early.negated()).and(self.starter(due).map_or(
+            Expr::TRUE,
+            |starter| {
+                Expr::var(starter)
+                    .negated()
+                    .or(Expr::var(starter).equals(Expr::object(ObjectId::PLAYER)))
+            },
+        ));
         let mut steps = vec![Expr::set_var(due, Expr::Const(0))];
         steps.push(self.optional_text(&timer.say, context.clone()).map(Expr::line).expr);
         steps.extend(timer.body.as_ref().map(|body| self.statements(body, context).expr));
@@ -307,7 +323,7 @@ impl Checker<'_> {
             phase: Phase::EveryTurn,
             voice: Voice::Adds,
             answers_orders: false,
-            when: script(Expr::var(due).and(early.negated())),
+            when: script(is_due),
             body: script(Expr::Seq(steps)),
             homes: vec![Home::Agenda(ObjectId::NONE)],
         });

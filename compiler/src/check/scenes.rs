@@ -163,7 +163,7 @@ impl Checker<'_> {
         typed.chain(choice.label.as_ref().map(|_| numbered.clone())).collect()
     }
 
-    fn rolls_dice(&self, expr: &Expr) -> bool {
+    pub(super) fn rolls_dice(&self, expr: &Expr) -> bool {
         self.depends_on(expr, |expr| matches!(expr, Expr::Service(Service::Random, _)))
     }
 }

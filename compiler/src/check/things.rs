@@ -75,6 +75,7 @@ impl Checker<'_> {
             .collect::<Vec<_>>()
             .into_iter();
         let holders = 1
+            + usize::from(self.world.seats)
             + model.rooms.len()
             + objects
                 .as_slice()
@@ -108,6 +109,17 @@ impl Checker<'_> {
             self.declare(&thing.id, Name::Object(thing.object));
         }
         Some(things)
+    }
+
+    /// A seat has no name, kind or property: it only stands and holds for a player.
+    pub(super) fn declare_seats(&mut self) -> Option<()> {
+        let Object { span, weight, capacity, brightness, .. } =
+            self.world.objects[ObjectId::PLAYER.index()];
+        let traits = Traits::GUEST | Traits::PERSON | Traits::PASSES_SIGHT | Traits::PROPER;
+        (0..self.world.seats).try_for_each(|nth| {
+            let seat = Object::new(&format!("@{nth}"), span, ObjectId::NONE);
+            self.add_object(Object { traits, weight, capacity, brightness, ..seat }).map(drop)
+        })
     }
 
     pub(super) fn add_object(&mut self, mut object: Object) -> Option<ObjectId> {
@@ -253,7 +265,7 @@ impl Checker<'_> {
         for (index, object) in
             self.world.objects.iter().enumerate().skip(ObjectId::FIRST_ROOM.index())
         {
-            if !object.traits.contains(Traits::ROOM) {
+            if !object.traits.intersects(Traits::ROOM | Traits::GUEST) {
                 bearers.entry(english::fold(&object.name)).or_default().push(index);
             }
         }

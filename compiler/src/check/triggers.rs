@@ -4,12 +4,12 @@ use talekiln_engine::tables::{ActionId, ObjectId, Op, Sense, Service, SlotKind, 
 
 use super::Checker;
 use super::commands::split_actor;
-use super::names::{DIRECTIONS, Name};
+use super::names::Name;
 use super::patterns::Need;
 use super::script::SlotName;
 use crate::english;
 use crate::ir::{Expr, SetId, Type};
-use crate::model::Text;
+use crate::model::{DIRECTIONS, Text};
 
 /// What a trigger asks of one slot.
 #[derive(Clone)]

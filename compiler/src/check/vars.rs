@@ -37,8 +37,16 @@ impl Checker<'_> {
                 Expr::Const(timer.start.map_or(0, |turns| turns.max(1).into())),
             );
             self.declare(id, Name::Timer(var));
+            if self.starter(var).is_some() {
+                self.add_var(format!("{id}#starter"), Type::Object, Expr::Const(0));
+            }
         }
         self.declare_properties(model, things);
+    }
+
+    /// In a shared world, a timer waits for the player who started it. This variable says who.
+    pub(super) fn starter(&self, timer: VarId) -> Option<VarId> {
+        (self.world.seats > 0).then_some(VarId(timer.0 + 1))
     }
 
     fn declare_properties(&mut self, model: &Model, things: &[FullThing]) {

@@ -151,10 +151,14 @@ impl Checker<'_> {
             self.diagnostics.unknown(name.span, "extra or stock verb", name, &known);
         }
         let off: HashSet<_> = self.game.without.iter().map(|name| name.value.clone()).collect();
+        // Players who share a world can always talk.
+        let is_needed = |id: &str| id == "say" && self.world.seats > 0;
         verbs.retain(|id, verb| {
-            verb.group
-                .as_ref()
-                .is_none_or(|group| !off.contains(&group.value) && !off.contains(&id.value))
+            is_needed(id)
+                || verb
+                    .group
+                    .as_ref()
+                    .is_none_or(|group| !off.contains(&group.value) && !off.contains(&id.value))
         });
         for (name, extra) in PARSER_EXTRAS {
             self.world.extras.set(extra, !off.contains(name));
@@ -198,6 +202,7 @@ impl Checker<'_> {
         let over = |own: Table<Text>, stock: Table<Text>| stock.into_iter().chain(own).collect();
         Verb {
             patterns: [stock.patterns, verb.patterns].concat(),
+            keywords: [stock.keywords, verb.keywords].concat(),
             is: [stock.is, verb.is].concat(),
             required: [stock.required, verb.required].concat(),
             prefer: over(verb.prefer, stock.prefer),

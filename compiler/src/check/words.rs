@@ -4,9 +4,8 @@ use indexmap::IndexMap;
 use talekiln_engine::tables::{Direction, LONGEST_WORD, Pronoun, Sense};
 
 use super::Checker;
-use super::names::DIRECTIONS;
 use crate::english;
-use crate::model::Text;
+use crate::model::{DIRECTIONS, Text};
 
 const SENSES: [(&str, Sense); 13] = [
     ("fillers", Sense::Filler),

@@ -135,6 +135,9 @@ impl<'w> Folder<'w> {
 
     fn service(&self, service: Service, mut arguments: Vec<Expr>) -> Expr {
         match service {
+            // Nobody can take back or start again what the others have done.
+            Service::Undo if self.world.seats > 0 => Expr::FALSE,
+            Service::Restart if self.world.seats > 0 => Expr::Service(Service::Leave, arguments),
             _ if self.world.extras.contains(Extras::PILES) => Expr::Service(service, arguments),
             Service::NearestHeap | Service::Original => arguments.remove(0),
             Service::HasSome => Expr::Op(Op::Has, 0, arguments),

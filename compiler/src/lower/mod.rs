@@ -5,6 +5,7 @@
 mod agenda;
 mod assemble;
 mod fold;
+mod keywords;
 mod prose;
 mod vocabulary;
 
@@ -13,8 +14,8 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 use talekiln_engine::tables::{
     Action, ActionId, Choice, Code, Detail, Exit, Extras, Hook, Layout, Manner, Object, ObjectId,
-    Op, Parts, Phase, Pile, Property, Role, Room, Rule, RuleId, SaveKeys, SavedVar, Scene, Service,
-    Slot, Slots, Traits, VarId, VarKind, World,
+    Op, Parts, Phase, Pile, Property, Role, Room, Rule, RuleId, SaveKeys, SavedVar, Scene, Seats,
+    Service, Slot, Slots, Traits, VarId, VarKind, World,
 };
 
 use crate::diagnostics::Diagnostics;
@@ -28,7 +29,7 @@ pub struct Lowered {
     pub world: &'static World,
     pub services: Vec<Service>,
     pub natives: Vec<ir::Native>,
-    pub sizes: [u32; 7],
+    pub sizes: [u32; 8],
 }
 
 struct Lowerer<'w> {
@@ -77,7 +78,8 @@ pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics
         .collect();
     let rules: Vec<_> = world.rules.iter().map(|rule| lowerer.rule(rule)).collect();
     let scenes: Vec<_> = world.scenes.iter().map(|scene| lowerer.scene(scene)).collect();
-    let Lowerer { mut assembler, words, mut hooks, details, groups, heaps, .. } = lowerer;
+    let Lowerer { mut assembler, mut words, mut hooks, details, groups, heaps, .. } = lowerer;
+    let keywords = keywords::keywords(world, &mut words, &mut assembler);
     let messages: Vec<_> = world.messages.iter().map(|message| assembler.script(message)).collect();
     let vars: Vec<_> =
         world.vars.iter().map(|var| starting_value(&var.start, &mut assembler)).collect();
@@ -87,17 +89,27 @@ pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics
     let mut extras = world.extras;
     extras.set(Extras::NOTES, uses(&[Service::Again, Service::Oops]));
     extras.set(Extras::TIME, world.rules.iter().any(|rule| rule.phase == Phase::EveryTurn));
+    extras.set(Extras::MAIL, uses(&[Service::SendMail]));
     let notes = if extras.intersects(Extras::NOTES | Extras::QUESTIONS) { 2 } else { 0 };
-    let undo = if uses(&[Service::Undo]) { world.undo.into() } else { 0 };
+    // A shared world has no undo, but trying out twins needs the same room.
+    let undo = if uses(&[Service::Undo]) || (world.seats > 0 && extras.contains(Extras::TWINS)) {
+        world.undo.into()
+    } else {
+        0
+    };
     let daemons = world
         .rules
         .iter()
         .flat_map(|rule| &rule.homes)
         .filter(|home| matches!(home, Home::Agenda(_)))
         .count();
-    let sizes = [objects.len(), vars.len(), heaps.len(), groups.len(), daemons, notes, undo]
-        .map(|size| size as u32);
-    let keys = save_keys(world, uses(&[Service::Save, Service::Restore]), &mut assembler);
+    let is_saved = uses(&[Service::Save, Service::Restore]) || world.seats > 0;
+    let keys = save_keys(world, is_saved, &mut assembler);
+    let seats = seats(world, &keys);
+    let seat_cells = usize::from(seats.count) * Seats::size(seats.own.len(), extras);
+    let sizes =
+        [objects.len(), vars.len(), heaps.len(), groups.len(), daemons, notes, seat_cells, undo]
+            .map(|size| size as u32);
     let layout = Layout::new(sizes);
 
     let tables = World {
@@ -113,6 +125,8 @@ pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics
         heaps: heaps.leak(),
         sets: world.sets.iter().map(|set| &*set.clone().leak()).collect::<Vec<_>>().leak(),
         patterns,
+        keywords,
+        seats,
         actions: actions.leak(),
         rules: rules.leak(),
         scenes: scenes.leak(),
@@ -177,6 +191,24 @@ fn starting_value(start: &Expr, assembler: &mut Assembler) -> i32 {
         Expr::Const(value) => *value,
         Expr::Literal(text) => assembler.literal(text).0 as i32,
         _ => 0,
+    }
+}
+
+fn seats(world: &ir::World, keys: &SaveKeys) -> Seats {
+    let first = world.objects.iter().position(|object| object.traits.contains(Traits::GUEST));
+    let owned = world
+        .properties
+        .iter()
+        .filter(|property| property.owners.first() == Some(&ObjectId::PLAYER));
+    let owned: IndexSet<_> = owned.map(|property| property.first).collect();
+    let (own, others): (Vec<SavedVar>, Vec<_>) =
+        keys.vars.iter().filter(|_| world.seats > 0).partition(|saved| owned.contains(&saved.var));
+    let references = others.iter().filter(|saved| matches!(saved.kind, VarKind::Object));
+    Seats {
+        first: ObjectId(first.unwrap_or(0) as u16),
+        count: world.seats,
+        own: own.leak(),
+        references: references.map(|saved| saved.var).collect::<Vec<_>>().leak(),
     }
 }
 

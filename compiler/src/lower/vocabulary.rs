@@ -161,7 +161,7 @@ impl<'w> Words<'w> {
         }
     }
 
-    fn noun_of(&self, phrase: &str) -> Option<String> {
+    pub fn noun_of(&self, phrase: &str) -> Option<String> {
         let head = english::split_head(phrase, &self.world.grammar.links).0;
         english::words(head)
             .filter(|word| !word.chars().all(|letter| letter.is_ascii_punctuation()))
@@ -302,7 +302,7 @@ impl<'w> Words<'w> {
     }
 }
 
-fn phrases(object: &Object) -> impl Iterator<Item = &str> {
+pub fn phrases(object: &Object) -> impl Iterator<Item = &str> {
     [&object.name].into_iter().chain(&object.tags).map(String::as_str)
 }
 

@@ -1,7 +1,9 @@
 //! A world as it was written. Every reader fills in these tables, and nothing here is checked.
 
+mod ids;
 mod values;
 
+pub use ids::{DIRECTIONS, LONGEST_ID, is_id, is_reserved};
 use indexmap::IndexMap;
 use serde::Deserialize;
 pub use values::{At, Form, Text, Texts};
@@ -64,6 +66,8 @@ tables! {
         without: Vec<Text>,
         undo: Option<At<u16>>,
         top_score: Option<i32>,
+        commands: Option<Text>,
+        players: Option<At<u16>>,
     }
 
     TypedValue {
@@ -79,6 +83,9 @@ tables! {
         text: Option<Text>,
         dark: Option<At<Form<Table<Text>>>>,
         exits: Table<At<Form<Exit>>>,
+        /// Exits with no direction, which only a STAG game has.
+        #[serde(skip)]
+        paths: Vec<At<Form<Exit>>>,
         scenery: Table<Text>,
         vars: Table<Value>,
     }
@@ -123,6 +130,7 @@ tables! {
 
     Verb {
         patterns: Vec<Text>,
+        keywords: Vec<Text>,
         means: Option<Text>,
         is: Vec<Text>,
         group: Option<Text>,
@@ -145,6 +153,8 @@ tables! {
         leave: Texts,
         start: Option<At<bool>>,
         every: Option<At<u16>>,
+        keywords: Texts,
+        subjects: Texts,
         each: Option<Text>,
         except: Texts,
         at: Texts,

@@ -1,6 +1,7 @@
 //! Stage one: from files to a [`Model`].
 
 mod machine;
+mod stag;
 mod tables;
 
 use std::io::Read;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostics::Diagnostics;
 use crate::model::{Game, Model, Table, Text};
+use crate::recipe::Recipe;
 use crate::sources::{Sources, Span};
 
 /// The largest file that is read, in bytes.
@@ -20,6 +22,8 @@ macro_rules! built_in {
 /// The stock verbs and messages, which every world has.
 const ENGLISH: &[(&str, &str)] =
     built_in!["words", "messages", "looking", "handling", "moving", "people", "chatter", "session"];
+const STAG: &[(&str, &str)] = built_in!["words", "messages", "session", "stag"];
+const MORTAL: &[(&str, &str)] = built_in!["mortal"];
 /// The rule sets that a world can name in `use`.
 const RULE_SETS: &[(&str, &str)] = built_in!["combat", "lamps", "walkers"];
 
@@ -31,40 +35,43 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    pub fn library(&mut self) -> Model {
+    pub fn library(&mut self, recipe: &Recipe) -> Model {
         let mut model = Model::default();
-        ENGLISH.iter().for_each(|file| self.built_in(file, &mut model));
+        let files = if recipe.is_stag() { STAG } else { ENGLISH };
+        files.iter().for_each(|file| self.built_in(file, &mut model));
         model
     }
 
     /// Reads a world and all that it includes. If `text` is given, it stands for the first file.
-    pub fn world(&mut self, path: &Path, text: Option<&str>) -> Model {
-        let mut model = Model::default();
-        if path.extension().is_some_and(|extension| {
-            ["gfl", "machine"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        }) {
+    pub fn world(&mut self, recipe: &Recipe, text: Option<&str>) -> Model {
+        let (path, mut model) = (&recipe.path, Model::default());
+        if recipe.is_stag() {
+            self.is_broken |= self.stag(recipe, text, &mut model).is_none();
+        } else if recipe.actions.is_some() {
+            self.diagnostics
+                .error(None, "a file of actions goes only with a STAG game's .dot file");
+            self.is_broken = true;
+        } else if recipe.has_extension(&["gfl", "machine"]) {
             let start = self.machine(path, text, None, "", &Table::default(), &mut model);
-            let title = path
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .replace(|letter: char| letter == '{' || letter.is_control(), " ");
             model.game = start.map(|start| {
-                start.with(Game {
-                    title: Some(start.with(title)),
-                    start: Some(start.clone()),
-                    ..Game::default()
-                })
+                let title = Some(start.with(title_of(path)));
+                start.with(Game { title, start: Some(start.clone()), ..Game::default() })
             });
-            return model;
+        } else {
+            self.toml(path, text, &mut model);
         }
-        match text {
-            Some(text) => self.text(path.display().to_string(), None, text, &mut model),
-            None => self.file(path, None, &mut model),
+        if let Some(game) = &mut model.game {
+            let written = game.players.clone().unwrap_or_else(|| game.with(0));
+            game.value.players = Some(written.with(recipe.seats(game.players.as_deref().copied())));
         }
+        model
+    }
+
+    fn toml(&mut self, path: &Path, text: Option<&str>, model: &mut Model) {
+        self.file(path, text, None, model);
         let game = model.game.clone().unwrap_or_default().value;
         for include in &game.include {
-            self.include(&path.with_file_name("").join(&include.value), include, &mut model);
+            self.include(&path.with_file_name("").join(&include.value), include, model);
         }
         for index in 0..model.scenes.len() {
             let (id, scene) = model.scenes[index].clone();
@@ -76,7 +83,7 @@ impl Reader<'_> {
                 }
                 let path = path.with_file_name("").join(&file.value);
                 model.scenes[index].1.goto =
-                    self.machine(&path, None, Some(file), &id, &scene.endings, &mut model);
+                    self.machine(&path, None, Some(file), &id, &scene.endings, model);
             } else if let Some(name) = scene.endings.keys().next() {
                 self.diagnostics.error(name.span, "`endings` goes with `machine`");
             }
@@ -84,7 +91,7 @@ impl Reader<'_> {
         for (index, name) in game.uses.iter().enumerate() {
             match RULE_SETS.iter().find(|set| set.0 == name.value) {
                 Some(_) if game.uses[..index].contains(name) => {}
-                Some(set) => self.built_in(set, &mut model),
+                Some(set) => self.built_in(set, model),
                 None => {
                     self.diagnostics.unknown(
                         name.span,
@@ -95,11 +102,11 @@ impl Reader<'_> {
                 }
             }
         }
-        model
     }
 
     fn built_in(&mut self, (name, text): &(&str, &str), model: &mut Model) {
-        self.text(format!("<library>/{name}.toml"), None, text, model);
+        let file = self.sources.add(format!("<library>/{name}.toml"), None, text);
+        self.is_broken |= !tables::read(file, model, self.diagnostics);
     }
 
     fn include(&mut self, path: &Path, include: &Text, model: &mut Model) {
@@ -108,13 +115,13 @@ impl Reader<'_> {
             self.diagnostics
                 .error(include.span, format!("`{include}` is already part of the world"));
         } else {
-            self.file(path, Some(include.span), model);
+            self.file(path, None, Some(include.span), model);
         }
     }
 
-    fn file(&mut self, path: &Path, named_at: Option<Span>, model: &mut Model) {
-        if let Some(text) = self.contents(path, named_at) {
-            self.text(path.display().to_string(), path.canonicalize().ok(), &text, model);
+    fn file(&mut self, path: &Path, text: Option<&str>, named_at: Option<Span>, model: &mut Model) {
+        if let Some(index) = self.add(path, text, named_at) {
+            self.is_broken |= !tables::read(&self.sources.files()[index], model, self.diagnostics);
         }
     }
 
@@ -128,28 +135,34 @@ impl Reader<'_> {
         endings: &Table<Text>,
         model: &mut Model,
     ) -> Option<Text> {
-        let on_disk = path.canonicalize().ok().filter(|_| text.is_none());
-        let text =
-            text.map(str::to_owned).or_else(|| self.contents(path, named.map(|name| name.span)))?;
-        let file = self.sources.add(path.display().to_string(), on_disk, &text);
-        let start = machine::read(file, prefix, endings, model, self.diagnostics);
+        let index = self.add(path, text, named.map(|name| name.span))?;
+        let start =
+            machine::read(&self.sources.files()[index], prefix, endings, model, self.diagnostics);
         self.is_broken |= start.is_none();
         start
     }
 
-    fn contents(&mut self, path: &Path, named_at: Option<Span>) -> Option<String> {
-        let text = read_text(path);
-        self.is_broken |= text.is_err();
-        text.map_err(|cause| {
-            self.diagnostics.error(named_at, format!("cannot read {}: {cause}", path.display()))
-        })
-        .ok()
+    /// Adds a file to the sources, or `text` in its place, and gives its index.
+    fn add(&mut self, path: &Path, text: Option<&str>, named_at: Option<Span>) -> Option<usize> {
+        let (name, on_disk) =
+            (path.display().to_string(), path.canonicalize().ok().filter(|_| text.is_none()));
+        match text.map_or_else(|| read_text(path), |text| Ok(text.to_owned())) {
+            Ok(text) => _ = self.sources.add(name, on_disk, &text),
+            Err(cause) => {
+                self.diagnostics.error(named_at, format!("cannot read {name}: {cause}"));
+                self.is_broken = true;
+                return None;
+            }
+        }
+        Some(self.sources.files().len() - 1)
     }
+}
 
-    fn text(&mut self, name: String, path: Option<PathBuf>, text: &str, model: &mut Model) {
-        let file = self.sources.add(name, path, text);
-        self.is_broken |= !tables::read(file, model, self.diagnostics);
-    }
+/// A title for a game that has none.
+fn title_of(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let title = stem.replace(|letter: char| letter == '{' || letter.is_control(), " ");
+    if title.contains(char::is_alphanumeric) { title } else { "game".to_owned() }
 }
 
 fn read_text(path: &Path) -> Result<String, String> {

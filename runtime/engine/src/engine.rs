@@ -31,6 +31,8 @@ pub(crate) enum Flow {
     /// The story has just ended.
     Ended,
     Quit,
+    /// The player is leaving a shared world, to start again.
+    Left,
 }
 
 /// An action under way.

@@ -30,7 +30,7 @@ impl<'a> Game<'a> {
     }
 
     #[inline]
-    fn with_engine<T>(
+    pub(crate) fn with_engine<T>(
         &mut self,
         host: &mut dyn Host,
         line: &[u8],
@@ -50,12 +50,16 @@ impl<'a> Game<'a> {
         })
     }
 
-    /// Obeys one line. One longer than [`LINE`] bytes is refused whole.
+    /// Obeys one line. One longer than [`LINE`] bytes is refused whole. In a shared world, it may
+    /// start with a player's name and a colon.
     pub fn play(&mut self, line: impl AsRef<[u8]>, host: &mut dyn Host) -> Status {
         self.play_bytes(line.as_ref(), host)
     }
 
     fn play_bytes(&mut self, line: &[u8], host: &mut dyn Host) -> Status {
+        if let Some(company) = self.world.parts.company {
+            return (company.play)(self, line, host);
+        }
         self.with_engine(host, line, |engine| {
             if line.len() > LINE {
                 engine.say(Message::LineTooLong, LINE as i32, 0)
@@ -79,6 +83,16 @@ impl<'a> Game<'a> {
     pub fn save(&mut self, name: &[u8], host: &mut dyn Host) -> bool {
         !self.world.keys.objects.is_empty()
             && self.with_engine(host, &[], |engine| engine.save(name)) == Verdict::Done
+    }
+
+    /// Reads a save from the host's storage. What an edited world cannot take is named in the text.
+    pub fn restore(&mut self, name: &[u8], host: &mut dyn Host) -> Verdict {
+        self.with_engine(host, &[], |engine| engine.restore(name))
+    }
+
+    /// Whether the story may have changed since it was last saved or restored.
+    pub fn is_unsaved(&mut self) -> bool {
+        self.ask(|engine| engine.state.header(Cell::Unsaved) != 0)
     }
 
     /// Saves a story that would otherwise be lost, and tells the player how to get it back.
@@ -106,7 +120,7 @@ impl<'a> Game<'a> {
         }
     }
 
-    fn ask<T>(&mut self, question: impl FnOnce(&mut Engine) -> T) -> T {
+    pub(crate) fn ask<T>(&mut self, question: impl FnOnce(&mut Engine) -> T) -> T {
         self.with_engine(&mut (), &[], question)
     }
 
@@ -185,7 +199,7 @@ impl<'a> Game<'a> {
 
 impl Engine<'_> {
     #[inline(always)]
-    fn status(&mut self) -> Status {
+    pub(crate) fn status(&mut self) -> Status {
         self.finish();
         match self.ending() {
             _ if self.flow == Flow::Quit => Status::Quit,

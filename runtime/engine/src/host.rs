@@ -16,6 +16,12 @@ pub trait Host {
     fn transcribe(&mut self, _on: bool) -> bool {
         false
     }
+
+    /// Starts or stops catching text for other players, and gives what was caught.
+    #[doc(hidden)]
+    fn divert(&mut self, _on: bool) -> &[u8] {
+        &[]
+    }
 }
 
 /// Something other than text that a host may want to show.

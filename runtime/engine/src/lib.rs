@@ -4,11 +4,12 @@
 //! caller owns, and writes to a [`Host`]. It has no allocator, no globals and no I/O.
 //!
 //! Its layers, each using only those before it: `tables`, `state`, `text`, `run`, `save`,
-//! `parser`, `game`. Optional pieces are reached through the world's [`tables::Parts`], so the
+//! `parser`, `game`, `company`. Optional pieces are reached through the world's [`tables::Parts`], so the
 //! linker drops those that a world never names.
 
 #![no_std]
 
+mod company;
 mod engine;
 mod fallback;
 mod game;
@@ -23,5 +24,6 @@ mod text;
 
 pub use game::{Game, Status};
 pub use host::{Ending, Event, Host, SAVE_NAME, Saves, StorageError, Style};
+pub use save::Verdict;
 pub use state::layout::LINE;
 pub use tables::{Flags, ObjectId, World};

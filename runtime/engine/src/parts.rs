@@ -1,10 +1,11 @@
 //! The pieces of the engine that a world pays for only if its tables name them.
 
-use crate::engine::{Act, Engine, Outcome, Span};
-use crate::host::Event;
+use crate::engine::{Act, Engine, Flow, Outcome, Span};
+use crate::game::{Game, Status};
+use crate::host::{Event, Host};
 use crate::parser::{Command, Failure, Fault, Token, Words};
-use crate::save::Verdict;
-use crate::tables::{ARGUMENTS, Cell, Code, ObjectId, SLOTS, Scene, Traits};
+use crate::save::{Pass, Reader, Verdict, Writer};
+use crate::tables::{ARGUMENTS, Cell, Code, Message, ObjectId, SLOTS, Scene, Traits};
 
 bitflags::bitflags! {
     /// Which optional parts a world has.
@@ -21,6 +22,11 @@ bitflags::bitflags! {
         const TIME = 1 << 6;
         const APPEARANCES = 1 << 7;
         const SCENES = 1 << 8;
+        const KEYWORDS = 1 << 9;
+        /// Many players.
+        const COMPANY = 1 << 10;
+        /// Players can be told of one another.
+        const MAIL = 1 << 11;
     }
 }
 
@@ -31,6 +37,8 @@ pub struct Parts {
     pub(crate) lists: Option<Lists>,
     pub(crate) questions: Option<Questions>,
     pub(crate) scenes: Option<Scenes>,
+    pub(crate) keywords: Option<fn(&mut Engine) -> bool>,
+    pub(crate) company: Option<&'static Company>,
     pub(crate) keep_for_oops: Option<fn(&mut Engine, &Failure, &Words)>,
     pub(crate) typos: Option<fn(&mut Engine, &Failure, &Words) -> bool>,
     pub(crate) twins: Option<fn(&mut Engine, &mut Command, &[Token])>,
@@ -61,6 +69,25 @@ pub(crate) struct Scenes {
     pub obey: fn(&mut Engine, &Scene),
     pub show: fn(&mut Engine),
 }
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Company {
+    pub play: fn(&mut Game, &[u8], &mut dyn Host) -> Status,
+    pub print_name: fn(&mut Engine, ObjectId),
+    pub find_player: fn(&mut Engine, Span) -> Result<ObjectId, Option<Message>>,
+    pub save: fn(&mut Writer),
+    pub free_seats: fn(&mut Reader),
+    pub restore: fn(&mut Reader, Pass) -> Result<(), Verdict>,
+}
+
+const COMPANY: Company = Company {
+    play: |game, line, host| game.play_in_company(line, host),
+    print_name: |engine, seat| engine.print_player_name(seat),
+    find_player: |engine, typed| engine.find_player(typed),
+    save: |writer| writer.players(),
+    free_seats: |reader| reader.free_seats(),
+    restore: |reader, pass| reader.player(pass),
+};
 
 impl Parts {
     pub const fn new(extras: Extras) -> Self {
@@ -93,6 +120,8 @@ impl Parts {
                     show: |engine| engine.show_scenes()
                 }
             ),
+            keywords: with!(KEYWORDS, |engine| engine.obey_keywords()),
+            company: with!(COMPANY, &COMPANY),
             keep_for_oops: with!(NOTES, |engine, failure, words| engine
                 .keep_for_oops(failure, words)),
             typos: with!(TYPOS, |engine, failure, words| engine.correct(failure, words)),
@@ -191,6 +220,14 @@ services! { engine;
     },
     Replace(old, new) => engine.replace(id(old), id(new)),
     Route(traveller, goal) => i32::from(engine.route(id(traveller), id(goal)).0),
+
+    NextPath(room, previous) => engine.next_path(id(room), id(previous)),
+
+    IsGuest() => engine.is_guest(),
+    PlayerName() => engine.print_player_name(engine.state.own_seat()),
+    BeginMail() => engine.begin_mail(),
+    SendMail(audience, reply) => engine.send_mail(id(audience), reply),
+    Leave() => engine.flow = Flow::Left,
 
     PassTurn() => {
         engine.end_turn();

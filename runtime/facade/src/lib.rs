@@ -6,10 +6,12 @@
 #![no_std]
 
 #[cfg(feature = "build")]
-pub use talekiln_compiler::build;
+pub use talekiln_compiler::{Recipe, build};
 pub use talekiln_engine::*;
 #[cfg(feature = "macro")]
 pub use talekiln_macros::world;
+#[cfg(feature = "server")]
+pub use talekiln_server::{ServeOptions, serve, serve_with};
 #[cfg(feature = "terminal")]
 pub use talekiln_terminal::{Options, play, play_with};
 

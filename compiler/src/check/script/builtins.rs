@@ -21,7 +21,7 @@ pub const FLAGS: [(&str, Flags, Traits); 11] = [
     ("moved", Flags::MOVED, Traits::empty()),
 ];
 
-pub const TRAITS: [(&str, Traits); 19] = [
+pub const TRAITS: [(&str, Traits); 20] = [
     ("room", Traits::ROOM),
     ("door", Traits::DOOR),
     ("container", Traits::CONTAINER),
@@ -41,6 +41,7 @@ pub const TRAITS: [(&str, Traits); 19] = [
     ("transparent", Traits::PASSES_SIGHT),
     ("passes_reach", Traits::PASSES_REACH),
     ("heeds", Traits::HEEDS),
+    ("guest", Traits::GUEST),
 ];
 
 pub struct Builtin {

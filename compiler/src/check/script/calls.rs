@@ -16,9 +16,9 @@ use crate::ir::{DefineId, Expr, Type};
 use crate::model::Text;
 
 /// The functions whose arguments are more than plain values.
-const SPECIAL: [&str; 13] = [
+const SPECIAL: [&str; 14] = [
     "say", "print", "refuse", "win", "lose", "score", "act", "first", "instead", "min", "max",
-    "offers", "goto",
+    "offers", "goto", "inform",
 ];
 
 impl Code<'_, '_> {
@@ -127,6 +127,17 @@ impl Code<'_, '_> {
                     space(written.ends_with(' ')),
                 ]
             }
+            ("inform", [audience, text]) => {
+                let (audience, text) = (self.expect(audience, Type::Object), self.printed(text));
+                let reply = self.checker.new_local();
+                let send = Expr::Service(Service::SendMail, vec![audience, Expr::Local(reply)]);
+                let mail = Expr::bind(
+                    reply,
+                    Expr::Service(Service::BeginMail, vec![]),
+                    Expr::Seq(vec![text, send]),
+                );
+                vec![Expr::when(Expr::Const(self.checker.world.seats.into()), mail)]
+            }
             ("say", [text]) => vec![self.printed(text).line()],
             ("refuse" | "win" | "lose", [] | [_]) => {
                 let text = given.first().map(|text| self.printed(text).line());
@@ -188,6 +199,7 @@ impl Code<'_, '_> {
                 let wanted = match name {
                     "score" => "a plain number, so that the top score can be worked out",
                     "act" | "first" | "instead" => "a command in double quotes",
+                    "inform" => "a room or another player, then a text in double quotes",
                     "goto" => "the id of a scene, or `none`",
                     _ => "one text in double quotes; put values inside it, as in \"{rings}\"",
                 };
@@ -356,7 +368,9 @@ impl Code<'_, '_> {
             _ => return self.unknown(method, "timer method", ["start", "stop"]),
         };
         self.require(Power::Change, part(method), &format!("`{name}`"));
-        (Expr::set_var(due, turn), Type::Unit)
+        let player = Expr::object(talekiln_engine::ObjectId::PLAYER);
+        let starter = self.checker.starter(due).map(|starter| Expr::set_var(starter, player));
+        (Expr::Seq([Expr::set_var(due, turn)].into_iter().chain(starter).collect()), Type::Unit)
     }
 }
 

@@ -8,11 +8,11 @@ use talekiln_engine::tables::{Cell, Ending, Extras, Layout, ObjectId, Op, Servic
 use super::builtins::{self, FIELDS, FLAGS, TRAITS, has_trait};
 use super::syntax::{bare_name, part, word};
 use super::{Code, FAULTY, Power, Typed, pile_of};
-use crate::check::names::{DIRECTIONS, Name};
+use crate::check::names::Name;
 use crate::ir::{Expr, PropertyId, Type};
-use crate::model::Text;
+use crate::model::{DIRECTIONS, Text};
 
-const WORLD_VALUES: [&str; 15] = [
+const WORLD_VALUES: [&str; 17] = [
     "player",
     "none",
     "actor",
@@ -28,6 +28,8 @@ const WORLD_VALUES: [&str; 15] = [
     "game_title",
     "game_intro",
     "self",
+    "shared",
+    "player_name",
 ];
 
 impl Code<'_, '_> {
@@ -231,6 +233,13 @@ impl Code<'_, '_> {
                 (Expr::FALSE, Type::Bool)
             }
             "in_scene" => (cell(Cell::Scene).negated().negated(), Type::Bool),
+            "shared" => (Expr::Const((self.checker.world.seats > 0).into()), Type::Bool),
+            "is_guest" if self.checker.world.seats == 0 => (Expr::FALSE, Type::Bool),
+            "is_guest" => (Expr::Service(Service::IsGuest, vec![]), Type::Bool),
+            "player_name" if self.checker.world.seats == 0 => {
+                (Expr::op(Op::PrintName, [player]), Type::Unit)
+            }
+            "player_name" => (Expr::Service(Service::PlayerName, vec![]), Type::Unit),
             "in_list" => (Expr::op(Op::InList, []), Type::Bool),
             "game_title" | "game_intro" if self.context.key.starts_with("game_") => {
                 (Expr::Nothing, Type::Unit)

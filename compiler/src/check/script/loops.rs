@@ -4,8 +4,9 @@ use talekiln_engine::tables::{Op, Service};
 
 use super::syntax::{bare_name, part, word};
 use super::{Code, FAULTY, Power, Typed};
-use crate::check::names::{DIRECTIONS, Name};
+use crate::check::names::Name;
 use crate::ir::{Expr, LocalId, SetId, Type};
+use crate::model::DIRECTIONS;
 
 const LONGEST_RANGE: i64 = 65_535;
 
@@ -13,8 +14,8 @@ pub const QUESTIONS: [&str; 4] = ["any", "all", "count", "find"];
 
 enum Collection {
     Contents(Expr),
-    /// What someone sees, and the service that steps through it.
-    Seen(Expr, Service),
+    /// What someone sees or where a room leads, and the service that steps through it.
+    Stepped(Expr, Service),
     Set(SetId),
     /// From the first number to the second, both included.
     Range(i32, i32, Type),
@@ -94,7 +95,13 @@ impl Code<'_, '_> {
                 return Collection::Contents(self.expect(&call.receiver, Type::Object));
             }
             syn::Expr::MethodCall(call) if call.args.is_empty() && call.method == "visible" => {
-                return Collection::Seen(self.expect(&call.receiver, Type::Object), next_seen);
+                return Collection::Stepped(self.expect(&call.receiver, Type::Object), next_seen);
+            }
+            syn::Expr::MethodCall(call) if call.args.is_empty() && call.method == "paths" => {
+                return Collection::Stepped(
+                    self.expect(&call.receiver, Type::Object),
+                    Service::NextPath,
+                );
             }
             syn::Expr::Range(syn::ExprRange {
                 start: Some(start), end: Some(end), limits, ..
@@ -132,7 +139,7 @@ impl Code<'_, '_> {
         let increment = |local| Expr::Assign(local, Expr::Local(local).plus(Expr::Const(1)).into());
         let (start, mut steps) = match collection {
             Collection::Contents(holder) => (holder, advance(Expr::Op(Op::NextInside, 0, both))),
-            Collection::Seen(viewer, next) => (viewer, advance(Expr::Service(next, both))),
+            Collection::Stepped(viewer, next) => (viewer, advance(Expr::Service(next, both))),
             Collection::Set(set) => {
                 let mut steps = advance(Expr::Service(
                     Service::Member,

@@ -3,7 +3,7 @@
 use super::{Machine, State, Transition};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::{Screens, Text};
-use crate::sources::{File, Span};
+use crate::sources::File;
 
 /// The longest delay of a timed state: an hour, in milliseconds.
 const LONGEST_DELAY: u32 = 3_600_000;
@@ -43,21 +43,15 @@ fn is_section(line: &str, name: &str) -> bool {
 }
 
 impl<'a> Parser<'a> {
-    /// `part` must be a slice of the file's text.
-    fn span(&self, part: &str) -> Span {
-        let start = self.file.start + part.as_ptr().addr() - self.file.text.as_ptr().addr();
-        Span { start, end: start + part.len() }
-    }
-
     fn error(&mut self, part: &str, message: impl Into<String>) -> &mut Diagnostic {
-        let span = self.span(part);
+        let span = self.file.place_of(part);
         self.diagnostics.error(span, message)
     }
 
     fn name(&self, part: &str) -> Text {
         Text {
             value: part.split_whitespace().collect::<Vec<_>>().join(" "),
-            span: self.span(part.trim()),
+            span: self.file.place_of(part.trim()),
         }
     }
 
@@ -68,7 +62,7 @@ impl<'a> Parser<'a> {
             self.error(&part[at..at], "a text cannot hold a control character");
         }
         let lines: Vec<_> = part.trim_end().lines().map(str::trim_end).collect();
-        Text { value: lines.join("\n"), span: self.span(part) }
+        Text { value: lines.join("\n"), span: self.file.place_of(part) }
     }
 
     /// Adds a state. Its header is its marks and its name.
@@ -191,7 +185,7 @@ impl<'a> Parser<'a> {
                 line.strip_prefix('@').map(|header| uncommented(header).trim_end())
             {
                 let (name, after) = header.split_once(':').unwrap_or_else(|| {
-                    let span = self.span(header);
+                    let span = self.file.place_of(header);
                     self.diagnostics.warning(span, "this header has no `:` at its end");
                     (header, "")
                 });

@@ -13,6 +13,9 @@ impl Engine<'_> {
         {
             return (scenes.obey)(self, scene);
         }
+        if self.obey_as_keywords() {
+            return;
+        }
         let answered = match self.world.parts.questions {
             Some(questions) if self.state.header(Cell::Pending) != 0 => (questions.answer)(self),
             _ => None,
@@ -20,6 +23,11 @@ impl Engine<'_> {
         if !self.obey_from(answered.unwrap_or(0), ObjectId::PLAYER) && answered.is_none() {
             self.say(Message::EmptyLine, 0, 0);
         }
+    }
+
+    #[inline]
+    pub(super) fn obey_as_keywords(&mut self) -> bool {
+        self.world.parts.keywords.is_some_and(|obey| obey(self))
     }
 
     /// Has `actor` carry out the commands from `from` on. Gives false if there were none.
@@ -50,8 +58,8 @@ impl Engine<'_> {
         self.with_text(typed.cut(self.text), |engine| engine.obey_from(0, actor));
     }
 
-    #[inline]
-    fn carry_out(&mut self, command: &mut Command, words: &Words) {
+    #[inline(always)]
+    pub(super) fn carry_out(&mut self, command: &mut Command, words: &Words) {
         let manner = command.act.verb.manner;
         let timeless = manner.contains(Manner::TIMELESS);
         command.act.ordered = command.act.actor != ObjectId::PLAYER;

@@ -1,6 +1,7 @@
 //! From a typed line to actions.
 
 mod command;
+mod keywords;
 mod lists;
 mod notes;
 mod nouns;
@@ -13,6 +14,7 @@ mod twins;
 mod typos;
 mod words;
 
+pub use keywords::keyword;
 pub use words::{LONGEST_WORD, lexeme, numeric_sense};
 pub(crate) use words::{Token, Words};
 

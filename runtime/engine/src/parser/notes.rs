@@ -111,7 +111,9 @@ impl Engine<'_> {
     /// Gives false if there is nothing to repeat.
     pub(crate) fn again(&mut self) -> bool {
         let line = self.read_note(Note::LastCommand);
-        self.with_text(&line, |engine| engine.obey_from(0, ObjectId::PLAYER))
+        self.with_text(&line, |engine| {
+            engine.obey_as_keywords() || engine.obey_from(0, ObjectId::PLAYER)
+        })
     }
 
     /// Gives false if there is nothing to mend.

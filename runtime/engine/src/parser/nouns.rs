@@ -94,6 +94,15 @@ impl Engine<'_> {
         } else {
             self.named(slot, tokens, name)
         };
+        if let (None, Some(company), Some(first), Some(last)) =
+            (found, self.world.parts.company, words.first(), words.last())
+        {
+            match (company.find_player)(self, Span { end: last.span.end, ..first.span }) {
+                Ok(player) => return Ok(Noun::exactly(player, 1)),
+                Err(Some(message)) => return Err(Fault::Words(message, phrase)),
+                Err(None) => {}
+            }
+        }
         let mut noun = found.ok_or_else(|| self.not_found(slot, tokens, phrase))?;
         if let Some(count) = count {
             if count <= 0 {

@@ -45,6 +45,20 @@ impl Engine<'_> {
         Direction(found as u8)
     }
 
+    /// The first room after `previous`, in file order, that an open way leads to.
+    pub fn next_path(&mut self, room: ObjectId, previous: ObjectId) -> ObjectId {
+        let mut least = None;
+        for exit in self.world.room(room).exits {
+            if exit.to > previous
+                && least.is_none_or(|least| exit.to < least)
+                && self.holds(exit.when)
+            {
+                least = Some(exit.to);
+            }
+        }
+        least.unwrap_or_default()
+    }
+
     fn is_open(&mut self, traveller: ObjectId, exit: &Exit) -> bool {
         let locked_out = self.state.is(exit.door, Flags::LOCKED)
             && !self.state.has(traveller, self.world.detail(exit.door).key);

@@ -40,6 +40,13 @@ impl Engine<'_> {
         self.settle();
     }
 
+    /// Puts the player where they start or, if that is now offstage, in the first room.
+    pub fn return_to_start(&mut self) {
+        let start = self.world.object(ObjectId::PLAYER).start;
+        let is_sound = self.state.room_of(start).is_some() || self.world.rooms.is_empty();
+        self.state.set_place(ObjectId::PLAYER, if is_sound { start } else { ObjectId::FIRST_ROOM });
+    }
+
     /// Lets the world have its turn.
     #[inline]
     pub fn end_turn(&mut self) {
@@ -175,7 +182,7 @@ impl Engine<'_> {
 
     #[cold]
     fn finish_scenes(&mut self, show: fn(&mut Engine)) {
-        if self.flow != Flow::Quit {
+        if !matches!(self.flow, Flow::Quit | Flow::Left) {
             show(self);
         }
         // A story that is all scenes is over when they are.

@@ -3,17 +3,18 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    BOOL, CHECKSUM, MAGIC, NUMBER, OBJECT, REFERENCE, SCENE, SHARED, STORY, VARIANT, VERSION,
-    Verdict, WORD,
+    BOOL, CHECKSUM, MAGIC, NUMBER, OBJECT, PLAYER, REFERENCE, SCENE, SHARED, STORY, VARIANT,
+    VERSION, Verdict, WORD,
 };
 use crate::engine::{Engine, Span};
-use crate::tables::{Cell, Flags, Message, ObjectId, Traits, VarKind};
+use crate::state::seats::NOBODY;
+use crate::tables::{Cell, Flags, Message, ObjectId, Traits, VarId, VarKind};
 
 type Text = ArrayVec<u8, 255>;
 
 /// The save is read three times, since there is nowhere to keep it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Pass {
+pub(crate) enum Pass {
     /// Changes nothing, so that a bad save leaves the game alone.
     Check,
     /// Takes each thing that has moved out of its starting place, so that no false ring is seen.
@@ -21,8 +22,8 @@ enum Pass {
     Apply,
 }
 
-struct Reader<'e, 'a> {
-    engine: &'e mut Engine<'a>,
+pub(crate) struct Reader<'e, 'a> {
+    pub(super) engine: &'e mut Engine<'a>,
     offset: usize,
     /// Where the checksum starts.
     end: usize,
@@ -36,7 +37,7 @@ impl Engine<'_> {
         reader.restore().err().unwrap_or(Verdict::Done)
     }
 
-    fn not_carried(&mut self, name: &[u8]) {
+    pub(super) fn not_carried(&mut self, name: &[u8]) {
         self.with_text(name, |engine| {
             engine.say(Message::NotCarried, Span::new(0, name.len()).value(), 0)
         });
@@ -70,6 +71,7 @@ impl Reader<'_, '_> {
             if pass == Pass::Lift {
                 self.engine.state.mark();
                 self.engine.state.reset();
+                self.engine.world.parts.company.inspect(|company| (company.free_seats)(self));
             }
             self.offset = records;
             while self.offset < self.end {
@@ -77,14 +79,12 @@ impl Reader<'_, '_> {
             }
         }
         let engine = &mut *self.engine;
-        if !engine.state.room_of(ObjectId::PLAYER).is_some() && !engine.world.rooms.is_empty() {
-            let start = engine.world.object(ObjectId::PLAYER).start;
-            let room = engine.state.room_of(start);
-            engine.state.set_place(
-                ObjectId::PLAYER,
-                if room.is_some() { start } else { ObjectId::FIRST_ROOM },
-            );
-            engine.not_carried(engine.world.id_of(ObjectId::PLAYER));
+        let is_played = engine.state.own_seat() != NOBODY && !engine.world.rooms.is_empty();
+        if is_played && !engine.state.room_of(ObjectId::PLAYER).is_some() {
+            engine.return_to_start();
+            if engine.world.parts.company.is_none() {
+                engine.not_carried(engine.world.id_of(ObjectId::PLAYER));
+            }
         }
         let (room, lit) = (engine.state.room_of(ObjectId::PLAYER), engine.view().lit);
         engine.state.set(Cell::Room as usize, room.0);
@@ -120,6 +120,9 @@ impl Reader<'_, '_> {
             [OBJECT] => self.object(pass),
             [tag @ (BOOL | NUMBER | REFERENCE | WORD | VARIANT)] => self.var(tag, pass),
             [SCENE] => self.scene(pass),
+            [PLAYER] => {
+                (self.engine.world.parts.company.ok_or(Verdict::OtherGame)?.restore)(self, pass)
+            }
             [STORY] => {
                 let ([ending, brief, seated], previous) =
                     (self.bytes()?, self.reference()?.unwrap_or_default());
@@ -144,8 +147,8 @@ impl Reader<'_, '_> {
     fn scene(&mut self, pass: Pass) -> Result<(), Verdict> {
         let (world, id) = (self.engine.world, self.text()?);
         if pass == Pass::Apply {
-            match world.scenes.iter().position(|scene| world.literal(scene.id) == &*id) {
-                Some(index) => self.engine.state.set(Cell::Scene as usize, index as u16 + 1),
+            match world.scene_number(&id) {
+                Some(number) => self.engine.state.set(Cell::Scene as usize, number),
                 None => {
                     self.engine.not_carried(id.strip_prefix(b"/").unwrap_or(&id));
                     self.engine.goto(world.first_scene);
@@ -199,6 +202,17 @@ impl Reader<'_, '_> {
     }
 
     fn var(&mut self, tag: u8, pass: Pass) -> Result<(), Verdict> {
+        match self.read_var(tag)? {
+            _ if pass != Pass::Apply => {}
+            (_, Some((var, value))) => self.engine.state.set_var(var, value),
+            (_, None) if tag == VARIANT => {}
+            (name, None) => self.engine.not_carried(&name),
+        }
+        Ok(())
+    }
+
+    /// A variable's name and, if the world can still take it, its value.
+    pub(super) fn read_var(&mut self, tag: u8) -> Result<(Text, Option<(VarId, i32)>), Verdict> {
         let (world, name) = (self.engine.world, self.text()?);
         let saved = world.find_var(&name);
         let kind = saved.map(|saved| saved.kind);
@@ -221,17 +235,11 @@ impl Reader<'_, '_> {
                 )
             }),
         };
-        match saved.zip(value) {
-            _ if pass != Pass::Apply => {}
-            Some((saved, value)) => self.engine.state.set_var(saved.var, value),
-            None if tag == VARIANT => {}
-            None => self.engine.not_carried(&name),
-        }
-        Ok(())
+        Ok((name, saved.map(|saved| saved.var).zip(value)))
     }
 
     /// Gives none if the world no longer has it.
-    fn reference(&mut self) -> Result<Option<ObjectId>, Verdict> {
+    pub(super) fn reference(&mut self) -> Result<Option<ObjectId>, Verdict> {
         let (id, [heap]) = (self.text()?, self.bytes()?);
         Ok(match &*id {
             b"" => Some(ObjectId::NONE),
@@ -247,14 +255,14 @@ impl Reader<'_, '_> {
         (world.original(object) == first).then_some(object)
     }
 
-    fn text(&mut self) -> Result<Text, Verdict> {
+    pub(super) fn text(&mut self) -> Result<Text, Verdict> {
         let ([length], mut text) = (self.bytes()?, Text::from([0; 255]));
         text.truncate(length.into());
         self.fill(&mut text)?;
         Ok(text)
     }
 
-    fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Verdict> {
+    pub(super) fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Verdict> {
         let mut bytes = [0; N];
         self.fill(&mut bytes).map(|()| bytes)
     }

@@ -13,8 +13,8 @@ use crate::tables::{Cell, Code, Flags, ObjectId, SavedVar, Traits, VarKind};
 const AUTHORS: Flags =
     Flags::LIGHT.union(Flags::FIXED).union(Flags::SCENERY).union(Flags::OBEDIENT);
 
-struct Writer<'a> {
-    state: &'a State<'a>,
+pub(crate) struct Writer<'a> {
+    pub(super) state: &'a State<'a>,
     saves: &'a mut dyn Saves,
     digest: crc::Digest<'static, u32, crc::NoTable>,
     /// The first failure; later writes are skipped.
@@ -41,11 +41,12 @@ impl Writer<'_> {
         self.bytes(&[VERSION]);
         self.text(world.id.as_bytes());
         for object in world.object_ids().filter(|&object| !world.is(object, Traits::NAMELESS)) {
-            if state.amount(object) > 0 || world.original(object) == object {
+            let is_free_seat = world.is(object, Traits::GUEST) && !state.place(object).is_some();
+            if !is_free_seat && (state.amount(object) > 0 || world.original(object) == object) {
                 self.object(object);
             }
         }
-        world.keys.vars.iter().for_each(|var| self.var(var));
+        world.keys.vars.iter().for_each(|saved| self.var(saved, state.var(saved.var)));
         self.bytes(&[STORY, state.header(Cell::Ending) as u8, state.header(Cell::Brief) as u8]);
         self.bytes(&[world.is(state.holder(ObjectId::PLAYER), Traits::ENTERABLE).into()]);
         self.reference(ObjectId(state.header(Cell::PreviousRoom)));
@@ -54,6 +55,9 @@ impl Writer<'_> {
         {
             self.bytes(&[SCENE]);
             self.text(world.literal(scene.id));
+        }
+        if let Some(company) = world.parts.company {
+            (company.save)(&mut self);
         }
         self.result?;
         self.saves.append(&self.digest.finalize().to_le_bytes())?;
@@ -72,8 +76,8 @@ impl Writer<'_> {
         self.bytes(&state.amount(object).to_le_bytes());
     }
 
-    fn var(&mut self, saved: &SavedVar) {
-        let (world, value) = (self.state.world, self.state.var(saved.var));
+    pub(super) fn var(&mut self, saved: &SavedVar, value: i32) {
+        let world = self.state.world;
         self.bytes(&[match saved.kind {
             VarKind::Bool => BOOL,
             VarKind::Number => NUMBER,
@@ -90,18 +94,18 @@ impl Writer<'_> {
     }
 
     /// An id, and which heap of its pile.
-    fn reference(&mut self, object: ObjectId) {
+    pub(super) fn reference(&mut self, object: ObjectId) {
         let world = self.state.world;
         self.text(if object == ObjectId::SHARED { SHARED } else { world.id_of(object) });
         self.bytes(&[(object.0 - world.original(object).0) as u8]);
     }
 
-    fn text(&mut self, text: &[u8]) {
+    pub(super) fn text(&mut self, text: &[u8]) {
         self.bytes(&[text.len() as u8]);
         self.bytes(text);
     }
 
-    fn bytes(&mut self, bytes: &[u8]) {
+    pub(super) fn bytes(&mut self, bytes: &[u8]) {
         self.digest.update(bytes);
         self.result = self.result.and_then(|()| self.saves.append(bytes));
     }

@@ -2,12 +2,16 @@
 
 mod decode;
 mod encode;
+mod players;
 
 use arrayvec::ArrayVec;
 
 use crate::engine::{Engine, Span};
 use crate::host::SAVE_NAME;
 use crate::tables::{Flags, Message, ObjectId, Traits, World};
+
+pub(crate) use decode::{Pass, Reader};
+pub(crate) use encode::Writer;
 
 const MAGIC: &[u8; 4] = b"TKSV";
 const VERSION: u8 = 1;
@@ -23,13 +27,14 @@ const WORD: u8 = b'W';
 const VARIANT: u8 = b'V';
 const STORY: u8 = b'S';
 const SCENE: u8 = b'C';
+const PLAYER: u8 = b'P';
 
 /// Stands for [`ObjectId::SHARED`] as a place.
 const SHARED: &[u8] = b"*";
 
-/// What `save` and `restore` give to the library, which words the reply.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Verdict {
+/// How saving or restoring went. The library words the reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
     Done,
     NoStorage,
     NameTooLong,

@@ -35,9 +35,11 @@ pub enum Cell {
     PendingHole,
     PendingAction,
     PendingActor,
+    /// In a shared world, the seat of whoever is typing.
+    Seat,
 }
 
-const HEADER: usize = 24;
+pub(crate) const HEADER: usize = 24;
 
 // Each object has four cells, so that finding one is a shift.
 pub(crate) const STRIDE: usize = 4;
@@ -69,6 +71,7 @@ pub struct Layout {
     pub(crate) agenda: u32,
     /// The last command, and the one that is waiting for an answer.
     pub(crate) notes: u32,
+    pub(crate) seats: u32,
     pub(crate) journal: u32,
     pub(crate) changes: u32,
 }
@@ -79,8 +82,10 @@ impl Layout {
     pub const RANDOM: VarId = VarId(2);
 
     /// Lays out a world with this many objects, variables, heaps, groups of twins, daemons,
-    /// notes and changes to undo.
-    pub const fn new([objects, vars, heaps, groups, daemons, notes, changes]: [u32; 7]) -> Self {
+    /// notes, cells of seats and changes to undo.
+    pub const fn new(
+        [objects, vars, heaps, groups, daemons, notes, seats, changes]: [u32; 8],
+    ) -> Self {
         let first_var = HEADER as u32 + objects * STRIDE as u32;
         let counts = first_var + 2 * vars;
         let wanted = counts + 2 * heaps;
@@ -88,7 +93,7 @@ impl Layout {
         let tallies = chosen + objects;
         let agenda = tallies + 2 * groups;
         let first_note = agenda + daemons;
-        let journal = first_note + notes * NOTE as u32;
+        let first_seat = first_note + notes * NOTE as u32;
         Self {
             vars: first_var,
             counts,
@@ -97,7 +102,8 @@ impl Layout {
             tallies,
             agenda,
             notes: first_note,
-            journal,
+            seats: first_seat,
+            journal: first_seat + seats,
             changes,
         }
     }

@@ -5,6 +5,7 @@ mod chosen;
 mod journal;
 pub(crate) mod layout;
 mod piles;
+pub(crate) mod seats;
 mod senses;
 mod tallies;
 mod tree;

@@ -24,6 +24,8 @@ ids! {
     ActionId(u16);
     /// A rule. Rules are numbered by phase, then in file order.
     RuleId(u16);
+    /// What a keyword trigger leads to.
+    DeedId(u16);
     /// A 32-bit variable.
     VarId(u32);
     /// Where a rule or a text starts in the world's code.

@@ -67,6 +67,18 @@ messages! {
     Corrected = "corrected" T,
     WontObey = "wont_obey" A,
 
+    Composite = "composite",
+    TriggerAlone = "trigger_alone" T,
+    Extraneous = "extraneous" T,
+    Impossible = "impossible",
+    Ambiguous = "ambiguous",
+
+    Welcome = "welcome",
+    BadName = "bad_name" N,
+    WorldFull = "world_full" N,
+    Someone = "someone",
+    MissedMail = "missed_mail",
+
     Numbered = "numbered" N,
     NoSuchInput = "no_such_input",
     WrongParameters = "wrong_parameters",

@@ -3,22 +3,26 @@
 mod code;
 mod grammar;
 mod ids;
+mod keywords;
 mod messages;
 mod objects;
 mod rules;
 mod scenes;
+mod seats;
 
 use crate::fallback::Fallback;
 pub use code::*;
 pub use grammar::*;
 pub use ids::*;
+pub use keywords::*;
 pub use messages::*;
 pub use objects::*;
 pub use rules::*;
 pub use scenes::*;
+pub use seats::*;
 
 pub use crate::host::Ending;
-pub use crate::parser::{LONGEST_WORD, lexeme, numeric_sense};
+pub use crate::parser::{LONGEST_WORD, keyword, lexeme, numeric_sense};
 pub use crate::parts::{Extras, Parts, Routine, Service};
 pub use crate::state::layout::{Cell, Layout};
 pub use phf::Map;
@@ -49,6 +53,8 @@ pub struct World {
     pub sets: &'static [&'static [ObjectId]],
     pub vocabulary: Vocabulary,
     pub patterns: Patterns,
+    pub keywords: Keywords,
+    pub seats: Seats,
     pub actions: &'static [Action],
     pub rules: &'static [Rule],
     /// The rules that name neither an action nor an object.
@@ -147,6 +153,11 @@ impl World {
         let property = self.properties.get(usize::from(property))?;
         let index = property.owners.binary_search(&self.original(owner)).ok()?;
         Some(VarId(property.first.0 + index as u32))
+    }
+
+    /// A scene's place, counted from 1.
+    pub(crate) fn scene_number(&self, id: &[u8]) -> Option<u16> {
+        (1..).zip(self.scenes).find(|(_, scene)| self.literal(scene.id) == id).map(|found| found.0)
     }
 
     pub(crate) fn set(&self, set: usize) -> &'static [ObjectId] {

@@ -42,6 +42,8 @@ bitflags::bitflags! {
 
         /// One of its terms is a plural.
 const COUNTABLE = 1 << 26;
+        /// A seat: it stands for another player.
+        const GUEST = 1 << 27;
 
         /// An animal, say: called "it", though "him" and "her" are understood.
         const NEUTER = Self::MALE.bits() | Self::FEMALE.bits();
@@ -136,7 +138,7 @@ pub struct Room {
     pub dark: Code,
 }
 
-/// One way out of a room. A wall leads to nothing.
+/// One way out of a room. A wall leads to nothing, and a path has no direction.
 #[derive(Clone, Copy, Debug)]
 pub struct Exit {
     pub direction: Direction,

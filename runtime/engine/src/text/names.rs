@@ -18,8 +18,13 @@ impl Engine<'_> {
         self.print(self.world.vocabulary.spelling(word));
     }
 
+    #[inline(never)]
     pub fn print_name(&mut self, object: ObjectId) {
-        if self.state.amount(object) > 1 {
+        if let Some(company) =
+            self.world.parts.company.filter(|_| self.world.is(object, Traits::GUEST))
+        {
+            (company.print_name)(self, object);
+        } else if self.state.amount(object) > 1 {
             self.print_literal(self.world.detail(object).plural);
         } else {
             self.print(self.world.name(object));
@@ -28,7 +33,7 @@ impl Engine<'_> {
 
     #[inline]
     pub fn print_the(&mut self, object: ObjectId) {
-        if object == ObjectId::PLAYER || self.world.is(object, Traits::PILE) {
+        if object == ObjectId::PLAYER || self.world.is(object, Traits::PILE | Traits::GUEST) {
             self.print_the_unusual(object);
         } else {
             self.print_literal(self.world.object(object).name);
@@ -52,7 +57,10 @@ impl Engine<'_> {
         let detail = self.world.detail(object);
         if count <= 1 {
             self.print_literal(detail.article);
-            self.print(self.world.name(object));
+            match self.world.name(object) {
+                [] => self.print_name(object),
+                name => self.print(name),
+            }
         } else if count == ENDLESS {
             self.say(Message::Endless, object.value(), 0);
         } else {

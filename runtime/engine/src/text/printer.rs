@@ -24,6 +24,19 @@ pub(crate) struct Printer {
     last: u8,
 }
 
+impl Printer {
+    /// Starts afresh, but no less muted, and gives the old state as a value of the rule language.
+    pub fn suspend(&mut self) -> i32 {
+        let old = core::mem::replace(self, Self { hold: self.hold & Hold::MUTED, last: 0 });
+        i32::from_le_bytes([old.hold.bits(), old.last, 0, 0])
+    }
+
+    pub fn resume(old: i32) -> Self {
+        let [hold, last, ..] = old.to_le_bytes();
+        Self { hold: Hold::from_bits_retain(hold), last }
+    }
+}
+
 impl Engine<'_> {
     #[inline]
     pub fn print(&mut self, text: &[u8]) {
