@@ -14,19 +14,19 @@ pub fn emit(lowered: &Lowered, inputs: &[String]) -> TokenStream {
     macro_rules! fields {
         ($($field:ident)*) => { [$({ let value = world.$field.bake(); quote!($field: #value) }),*] };
     }
-    let fields = fields!(id objects article_length first_nameless details rooms heaps sets vocabulary patterns keywords seats actions rules hooks agenda scenes first_scene vars properties messages code keys);
-    let services = lowered.services.iter().map(variant);
+    let fields = fields!(id objects article_length first_nameless details rooms heaps sets vocabulary patterns keywords seats actions rules hooks agenda scenes first_scene vars properties messages code uses keys);
+
     let natives = lowered.natives.iter().map(native);
-    let (extras, sizes) = (world.parts.extras.bake(), lowered.sizes.map(|size| size.bake()));
+    let sizes = lowered.sizes.map(|size| size.bake());
     quote!({
         // Cargo rebuilds when a file that was included changes.
         #(const _: &[u8] = include_bytes!(#inputs);)*
         use ::talekiln::tables as t;
         t::World {
             #(#fields,)*
-            routines: &[#(t::Service::#services.routine()),*],
+
             natives: &[#(#natives),*],
-            parts: t::Parts::new(#extras),
+
             layout: t::Layout::new([#(#sizes),*]),
         }
     })
@@ -120,6 +120,7 @@ bake!(structs:
     Phrase { words things deeds }
     Deed { action is_verb argument subjects when }
     Seats { first count own references }
+    Uses { extras traits ops services slot_kinds }
     Slot { kind prefer all }
     Rule { phase voice answers_orders when body }
     Agenda { daemons watched watchers }
@@ -130,6 +131,7 @@ bake!(structs:
     SaveKeys { objects objects_by_id vars }
     SavedVar { name var kind }
 );
+bake!(u128 => |value| quote!(#value));
 bake!(bool => |value| quote!(#value));
 bake!(char => |value| quote!(#value));
 bake!(&str => |value| quote!(#value));

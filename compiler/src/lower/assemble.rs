@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use talekiln_engine::tables::{
-    ACTOR_IN_FRAME, Code, FRAME, JUMP_IF_TRUE, LONGEST_INSTRUCTION, ObjectId, Op, Service,
+    ACTOR_IN_FRAME, Code, FRAME, JUMP_IF_TRUE, LONGEST_INSTRUCTION, ObjectId, Op,
 };
 
 use super::fold::Folder;
@@ -19,7 +19,9 @@ pub struct Assembler<'w> {
     world: &'w World,
     pub folder: Folder<'w>,
     pub diagnostics: &'w mut Diagnostics,
-    pub services: IndexSet<Service>,
+    /// A bit for each that some code uses.
+    pub ops: u128,
+    pub services: u64,
     /// The letters beyond ASCII in names and other values.
     pub letters: IndexSet<char>,
     code: Vec<u8>,
@@ -44,7 +46,8 @@ impl<'w> Assembler<'w> {
             world,
             folder: Folder::new(world, has_natives),
             diagnostics,
-            services: IndexSet::new(),
+            ops: 0,
+            services: 0,
             letters: IndexSet::new(),
             code: vec![Op::Return as u8],
             blocks: HashMap::from([(vec![Op::Return as u8], Code::NONE)]),
@@ -161,8 +164,8 @@ impl Block<'_, '_> {
             ) => self.call(*op, *operand, arguments),
             Expr::Op(op, operand, arguments) => self.instruction(*op, *operand, arguments),
             Expr::Service(service, arguments) => {
-                let routine = self.assembler.services.insert_full(*service).0;
-                self.call(Op::Routine, routine as u32, arguments);
+                self.assembler.services |= 1 << *service as u8;
+                self.call(Op::Routine, *service as u32, arguments);
             }
             Expr::Call(define, arguments) => {
                 let address = self.assembler.define(*define).0;
@@ -319,6 +322,7 @@ impl Block<'_, '_> {
     }
 
     fn put(&mut self, op: Op, frame: Option<u8>, operand: u32) {
+        self.assembler.ops |= 1 << op as u8;
         let size = op.operand_size();
         if size < 4 && operand >> (8 * size) != 0 {
             self.fault =

@@ -135,6 +135,7 @@ impl<'w> Folder<'w> {
 
     fn service(&self, service: Service, mut arguments: Vec<Expr>) -> Expr {
         match service {
+            Service::IsOccupied if self.world.seats == 0 => Expr::FALSE,
             // Nobody can take back or start again what the others have done.
             Service::Undo if self.world.seats > 0 => Expr::FALSE,
             Service::Restart if self.world.seats > 0 => Expr::Service(Service::Leave, arguments),

@@ -13,9 +13,11 @@ pub fn keywords(world: &World, words: &mut Words, assembler: &mut Assembler) -> 
     let mut meanings = BTreeMap::<Vec<WordId>, (BTreeSet<ObjectId>, BTreeSet<DeedId>)>::new();
     let objects = (0..).map(ObjectId).zip(&world.objects).skip(ObjectId::FIRST_ROOM.index());
     for (id, object) in objects.filter(|_| !world.deeds.is_empty()) {
-        let nouns = phrases(object).filter(|_| !object.traits.contains(Traits::PROPER));
+        let plural = object.traits.contains(Traits::TWIN).then_some(object.plural.as_str());
+        let names = || phrases(object).chain(plural);
+        let nouns = names().filter(|_| !object.traits.contains(Traits::PROPER));
         let nouns: Vec<_> = nouns.filter_map(|phrase| words.noun_of(phrase)).collect();
-        for phrase in phrases(object).map(str::to_owned).chain(nouns) {
+        for phrase in names().map(str::to_owned).chain(nouns) {
             let key = english::keywords(&phrase).iter().map(|word| words.id(word)).collect();
             meanings.entry(key).or_default().0.insert(id);
         }

@@ -13,9 +13,9 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use talekiln_engine::tables::{
-    Action, ActionId, Choice, Code, Detail, Exit, Extras, Hook, Layout, Manner, Object, ObjectId,
-    Op, Parts, Phase, Pile, Property, Role, Room, Rule, RuleId, SaveKeys, SavedVar, Scene, Seats,
-    Service, Slot, Slots, Traits, VarId, VarKind, World,
+    Action, ActionId, Choice, Code, Detail, Exit, Extras, Flags, Hook, Layout, Manner, Object,
+    ObjectId, Op, Phase, Pile, Property, Role, Room, Rule, RuleId, SaveKeys, SavedVar, Scene,
+    Seats, Service, Slot, Slots, Traits, Uses, VarId, VarKind, World,
 };
 
 use crate::diagnostics::Diagnostics;
@@ -27,7 +27,7 @@ use vocabulary::Words;
 /// The tables, and what is needed to write them as Rust but cannot be read back from them.
 pub struct Lowered {
     pub world: &'static World,
-    pub services: Vec<Service>,
+
     pub natives: Vec<ir::Native>,
     pub sizes: [u32; 8],
 }
@@ -84,12 +84,17 @@ pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics
     let vars: Vec<_> =
         world.vars.iter().map(|var| starting_value(&var.start, &mut assembler)).collect();
 
-    let uses =
-        |services: &[Service]| services.iter().any(|service| assembler.services.contains(service));
+    let uses = |services: &[Service]| {
+        services.iter().any(|&service| assembler.services >> service as u8 & 1 != 0)
+    };
     let mut extras = world.extras;
     extras.set(Extras::NOTES, uses(&[Service::Again, Service::Oops]));
     extras.set(Extras::TIME, world.rules.iter().any(|rule| rule.phase == Phase::EveryTurn));
     extras.set(Extras::MAIL, uses(&[Service::SendMail]));
+    extras.set(Extras::ROOMS, !rooms.is_empty());
+    extras.set(Extras::ACTORS, world.has_actors);
+    let flags: Flags = world.objects.iter().map(|object| object.flags).collect();
+    extras.set(Extras::LAMPS, (flags | world.set_flags).contains(Flags::LIGHT));
     let notes = if extras.intersects(Extras::NOTES | Extras::QUESTIONS) { 2 } else { 0 };
     // A shared world has no undo, but trying out twins needs the same room.
     let undo = if uses(&[Service::Undo]) || (world.seats > 0 && extras.contains(Extras::TWINS)) {
@@ -146,23 +151,27 @@ pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics
         messages: messages.leak(),
         code: assembler.finish().leak(),
         vocabulary: words.finish(std::mem::take(&mut assembler.letters), assembler.diagnostics),
-        routines: assembler
-            .services
-            .iter()
-            .map(|service| service.routine())
-            .collect::<Vec<_>>()
-            .leak(),
         natives: &[],
-        parts: Parts::new(extras),
+        uses: Uses {
+            extras,
+            traits: world
+                .objects
+                .iter()
+                .map(|object| object.traits)
+                .chain([Traits::COUNTABLE])
+                .collect(),
+            ops: assembler.ops,
+            services: assembler.services,
+            slot_kinds: world
+                .actions
+                .iter()
+                .flat_map(|action| &action.slots)
+                .fold(0, |bits, slot| bits | 1 << slot.kind as u8),
+        },
         keys,
         layout,
     };
-    Lowered {
-        world: Box::leak(tables.into()),
-        services: assembler.services.into_iter().collect(),
-        natives: world.natives.clone(),
-        sizes,
-    }
+    Lowered { world: Box::leak(tables.into()), natives: world.natives.clone(), sizes }
 }
 
 fn file_hooks(world: &ir::World) -> Vec<Vec<Hook>> {

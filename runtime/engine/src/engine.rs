@@ -3,12 +3,12 @@
 use crate::fallback::Fallback;
 use crate::host::Host;
 use crate::state::State;
-use crate::tables::{Action, ActionId, ObjectId, SLOTS, World};
+use crate::tables::{Action, ActionId, ObjectId, SLOTS, Tables, World};
 use crate::text::Printer;
 
-pub(crate) struct Engine<'a> {
-    pub world: &'static World,
-    pub state: State<'a>,
+pub(crate) struct Engine<'a, W> {
+    pub world: W,
+    pub state: State<'a, W>,
     pub host: &'a mut dyn Host,
     /// The line being obeyed.
     pub text: &'a [u8],
@@ -137,9 +137,9 @@ impl Span {
     }
 }
 
-impl<'a> Engine<'a> {
+impl<'a, W: Tables> Engine<'a, W> {
     #[inline]
-    pub fn new(state: State<'a>, host: &'a mut dyn Host, text: &'a [u8]) -> Self {
+    pub fn new(state: State<'a, W>, host: &'a mut dyn Host, text: &'a [u8]) -> Self {
         Self {
             world: state.world,
             state,
@@ -154,7 +154,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Works on another line, as if it had been typed.
-    pub fn with_text<T>(&mut self, text: &[u8], work: impl FnOnce(&mut Engine) -> T) -> T {
+    pub fn with_text<T>(&mut self, text: &[u8], work: impl FnOnce(&mut Engine<W>) -> T) -> T {
         let mut inner = Engine::new(self.state.lend(), self.host, text);
         (inner.printer, inner.act, inner.depth, inner.laps) =
             (self.printer, self.act, self.depth, self.laps);

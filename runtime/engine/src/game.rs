@@ -5,11 +5,11 @@ use crate::host::{Ending, Host};
 use crate::save::Verdict;
 use crate::state::State;
 use crate::state::layout::LINE;
-use crate::tables::{Cell, Flags, Layout, Message, ObjectId, VarId, World};
+use crate::tables::{Cell, Extras, Flags, Layout, Message, ObjectId, Tables, VarId, World};
 
 /// A world and the memory in which one game of it is kept. A copy of the memory is a snapshot.
-pub struct Game<'a> {
-    world: &'static World,
+pub struct Game<'a, W = &'static World> {
+    world: W,
     memory: &'a mut [u16],
 }
 
@@ -22,10 +22,10 @@ pub enum Status {
     Quit,
 }
 
-impl<'a> Game<'a> {
+impl<'a, W: Tables> Game<'a, W> {
     /// Takes up the game that `memory` holds; call [`Self::start`] for a new one. Gives none if
     /// it is shorter than `world.memory_with_undo(0)`. All the rest serves for undo.
-    pub fn new(world: &'static World, memory: &'a mut [u16]) -> Option<Self> {
+    pub fn new(world: W, memory: &'a mut [u16]) -> Option<Self> {
         (memory.len() >= world.memory_with_undo(0)).then_some(Self { world, memory })
     }
 
@@ -34,7 +34,7 @@ impl<'a> Game<'a> {
         &mut self,
         host: &mut dyn Host,
         line: &[u8],
-        work: impl FnOnce(&mut Engine) -> T,
+        work: impl FnOnce(&mut Engine<W>) -> T,
     ) -> T {
         work(&mut Engine::new(State::new(self.world, self.memory), host, line))
     }
@@ -57,8 +57,8 @@ impl<'a> Game<'a> {
     }
 
     fn play_bytes(&mut self, line: &[u8], host: &mut dyn Host) -> Status {
-        if let Some(company) = self.world.parts.company {
-            return (company.play)(self, line, host);
+        if self.world.has(Extras::COMPANY) {
+            return self.play_in_company(line, host);
         }
         self.with_engine(host, line, |engine| {
             if line.len() > LINE {
@@ -120,7 +120,7 @@ impl<'a> Game<'a> {
         }
     }
 
-    pub(crate) fn ask<T>(&mut self, question: impl FnOnce(&mut Engine) -> T) -> T {
+    pub(crate) fn ask<T>(&mut self, question: impl FnOnce(&mut Engine<W>) -> T) -> T {
         self.with_engine(&mut (), &[], question)
     }
 
@@ -186,7 +186,7 @@ impl<'a> Game<'a> {
 
     fn sequence(
         &mut self,
-        next: impl Fn(&mut Engine, ObjectId) -> ObjectId,
+        next: impl Fn(&mut Engine<W>, ObjectId) -> ObjectId,
     ) -> impl Iterator<Item = ObjectId> {
         let mut object = ObjectId::NONE;
         let objects = core::iter::from_fn(move || {
@@ -197,8 +197,8 @@ impl<'a> Game<'a> {
     }
 }
 
-impl Engine<'_> {
-    #[inline(always)]
+impl<W: Tables> Engine<'_, W> {
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn status(&mut self) -> Status {
         self.finish();
         match self.ending() {

@@ -4,8 +4,8 @@
 //! caller owns, and writes to a [`Host`]. It has no allocator, no globals and no I/O.
 //!
 //! Its layers, each using only those before it: `tables`, `state`, `text`, `run`, `save`,
-//! `parser`, `game`, `company`. Optional pieces are reached through the world's [`tables::Parts`], so the
-//! linker drops those that a world never names.
+//! `parser`, `game`, `company`. It is generic over [`Tables`], so that a baked world carries only
+//! the code that it uses.
 
 #![no_std]
 
@@ -15,7 +15,6 @@ mod fallback;
 mod game;
 mod host;
 mod parser;
-mod parts;
 mod run;
 mod save;
 mod state;
@@ -26,4 +25,7 @@ pub use game::{Game, Status};
 pub use host::{Ending, Event, Host, SAVE_NAME, Saves, StorageError, Style};
 pub use save::Verdict;
 pub use state::layout::LINE;
-pub use tables::{Flags, ObjectId, World};
+pub use tables::{Flags, ObjectId, Tables, World};
+
+/// Short cuts change no result, so a build for size leaves them out.
+const SHORT_CUTS: bool = cfg!(not(small));

@@ -90,6 +90,7 @@ pub const FIELDS: &[Builtin] = builtins! {
     Ask lit(Object) -> Bool = op!(Lit);
     Ask dark(Object) -> Bool = |place| Expr::Op(Op::Lit, 0, place).negated();
     Ask brightness(Object) -> Number = service!(Brightness);
+    Ask occupied(Object) -> Bool = service!(IsOccupied);
     Ask listed(Object) -> Bool = service!(IsListed);
     Ask plural(Object) -> Bool = |thing| {
         let several = Expr::op(Op::Greater, [Expr::Op(Op::Amount, 0, thing.clone()), Expr::Const(1)]);

@@ -54,10 +54,12 @@ impl<'a> Reader<'a> {
     /// The part that this name stands for, ready to be filled.
     fn part<'p>(&mut self, action: &'p mut Action, name: &Text) -> Option<&'p mut Vec<Text>> {
         let index = PARTS.iter().position(|part| name.eq_ignore_ascii_case(part));
-        if index.is_none() {
+        if index.is_none() && self.diagnostics.suggest(name, PARTS).is_some() {
+            self.diagnostics.unknown(name.span, "part of an action", name, PARTS);
+        } else if index.is_none() {
             self.diagnostics
-                .unknown(name.span, "part of an action", name, PARTS)
-                .or_help(format!("the parts are {}", PARTS.join(", ")));
+                .warning(name.span, format!("`{name}` is no part of an action, and is ignored"))
+                .help(format!("the parts are {}", PARTS.join(", ")));
         }
         Some(action.parts[index?].get_or_insert_default())
     }
@@ -131,18 +133,15 @@ impl<'a> Reader<'a> {
         let mut action = Action { span: Span { start, end: start + 1 }, ..Action::default() };
         for (name, value) in self.value::<IndexMap<String, &RawValue>>(written)? {
             let name = Text { value: name, span: self.file.place_of(value.get()) };
+            let Some(part) = self.part(&mut action, &name) else { continue };
             let items =
-                if name.value == "narration" { Some(vec![value]) } else { self.value(value.get()) };
-            let texts: Vec<_> = items?
-                .into_iter()
-                .filter_map(|item| {
-                    Some(Text {
-                        value: self.value(item.get())?,
-                        span: self.file.place_of(item.get()),
-                    })
-                })
-                .collect();
-            self.part(&mut action, &name)?.extend(texts);
+                if name.value == "narration" { vec![value] } else { self.value(value.get())? };
+            for item in items {
+                part.push(Text {
+                    value: self.value(item.get())?,
+                    span: self.file.place_of(item.get()),
+                });
+            }
         }
         Some(action)
     }

@@ -1,6 +1,6 @@
 //! The DOT language, as graphviz.org/doc/info/lang.html defines it, with the place of each name.
 
-use winnow::ascii::{Caseless, multispace1, till_line_ending};
+use winnow::ascii::{Caseless, till_line_ending};
 use winnow::combinator::{
     alt, cut_err, delimited, eof, fail, not, opt, peek, preceded, repeat, separated, terminated,
 };
@@ -83,7 +83,8 @@ impl Graph {
 fn gap(input: &mut Input) -> Parsed<()> {
     let block = ("/*", cut_err(take_until(0.., "*/").context("a `*/` to end this comment")), "*/");
     let line = (alt(("//", "#")), till_line_ending);
-    repeat(0.., alt((multispace1.void(), block.void(), line.void()))).parse_next(input)
+    repeat(0.., alt((take_while(1.., char::is_whitespace).void(), block.void(), line.void())))
+        .parse_next(input)
 }
 
 fn sign<'a>(sign: &'static str) -> impl FnMut(&mut Input<'a>) -> Parsed<()> {
@@ -91,7 +92,9 @@ fn sign<'a>(sign: &'static str) -> impl FnMut(&mut Input<'a>) -> Parsed<()> {
 }
 
 fn is_letter(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_' || !letter.is_ascii()
+    letter.is_ascii_alphanumeric()
+        || letter == '_'
+        || !(letter.is_ascii() || letter.is_whitespace())
 }
 
 fn keyword<'a>(word: &'static str) -> impl FnMut(&mut Input<'a>) -> Parsed<()> {

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use crate::engine::Engine;
 use crate::host::{Event, Host, Saves};
 use crate::state::seats::Shelf;
-use crate::tables::{Cell, Message, ObjectId, Traits};
+use crate::tables::{Cell, Message, ObjectId, Tables, Traits};
 use crate::text::Printer;
 
 /// Enough for a whole line of speech, and who said it to whom.
@@ -60,7 +60,7 @@ impl Host for Post<'_> {
     }
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// Sends what is printed next to others. Gives the reply's state, for [`Self::send_mail`].
     pub(crate) fn begin_mail(&mut self) -> i32 {
         self.host.divert(true);

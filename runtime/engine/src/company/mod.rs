@@ -9,11 +9,11 @@ use crate::game::{Game, Status};
 use crate::host::Host;
 use crate::state::layout::LINE;
 use crate::state::seats::{NOBODY, PLAYER_NAME, UNCLAIMED};
-use crate::tables::{Cell, Message, ObjectId};
+use crate::tables::{Cell, Layout, Message, ObjectId, Tables};
 use mail::Post;
 pub(crate) use names::Name;
 
-impl Game<'_> {
+impl<W: Tables> Game<'_, W> {
     /// Obeys `NAME: COMMAND`. A line with no colon is from the player at the keyboard, who alone
     /// can reach the host's saves or end the program.
     pub(crate) fn play_in_company(&mut self, line: &[u8], host: &mut dyn Host) -> Status {
@@ -56,9 +56,10 @@ impl Game<'_> {
     }
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     fn obey_as(&mut self, name: &Name) -> Status {
         self.settle();
+        // A scene that has only just begun must be read before it is answered.
         if self.flow == Flow::Go {
             self.hold(crate::text::Hold::PARAGRAPH);
             self.obey_line();
@@ -88,7 +89,9 @@ impl Engine<'_> {
         if self.state.own_seat() == UNCLAIMED {
             self.state.jot(Cell::Seat as usize, seat.0);
             // The one at the keyboard has read the opening already.
-            if !name.is_empty() {
+            if !name.is_empty() && self.state.var(Layout::TURNS) == 0 {
+                self.open_story();
+            } else if !name.is_empty() {
                 self.say(Message::Welcome, 0, 0);
                 self.state.jot(Cell::Lit as usize, 0);
                 self.settle();
@@ -97,7 +100,7 @@ impl Engine<'_> {
             self.state.set_flags(seat, self.world.object(ObjectId::PLAYER).flags);
             self.call_up(seat);
             self.say(Message::Welcome, 0, 0);
-            self.state.jot(Cell::Scene as usize, self.world.first_scene);
+            self.goto(self.world.first_scene);
         }
         true
     }

@@ -4,7 +4,7 @@ use arrayvec::ArrayString;
 
 use crate::engine::{Engine, Span};
 use crate::state::seats::{PLAYER_NAME, Shelf};
-use crate::tables::{Message, ObjectId, Vocabulary};
+use crate::tables::{Message, ObjectId, Tables, Vocabulary};
 
 /// Letters, apostrophes, hyphens and single spaces. It is empty for the player at the keyboard.
 #[derive(Clone, Copy, Default)]
@@ -58,7 +58,7 @@ impl Name {
     }
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     fn name_in(&self, seat: ObjectId) -> &str {
         str::from_utf8(self.state.text_on(seat, Shelf::Name)).unwrap_or("")
     }

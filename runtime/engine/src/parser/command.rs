@@ -2,32 +2,23 @@
 
 use super::{Command, Failure, Fault, Words};
 use crate::engine::{Engine, Flow, Outcome, Span};
-use crate::tables::{Cell, Extras, Manner, Message, ObjectId, SLOTS, Slots};
+use crate::tables::{Cell, Extras, Manner, Message, ObjectId, SLOTS, Slots, Tables};
 use crate::text::Hold;
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// Obeys what the player typed.
     pub fn obey_line(&mut self) {
-        if let Some(scenes) = self.world.parts.scenes
-            && let Some(scene) = self.scene()
-        {
-            return (scenes.obey)(self, scene);
+        if let Some(scene) = self.scene() {
+            return self.obey_in_scene(scene);
         }
-        if self.obey_as_keywords() {
-            return;
-        }
-        let answered = match self.world.parts.questions {
-            Some(questions) if self.state.header(Cell::Pending) != 0 => (questions.answer)(self),
-            _ => None,
-        };
+
+        let is_asking = self.world.has(Extras::QUESTIONS)
+            && self.state.header(Cell::Pending) != 0
+            && !(self.world.has(Extras::KEYWORDS) && self.starts_with_trigger());
+        let answered = if is_asking { self.answer() } else { None };
         if !self.obey_from(answered.unwrap_or(0), ObjectId::PLAYER) && answered.is_none() {
             self.say(Message::EmptyLine, 0, 0);
         }
-    }
-
-    #[inline]
-    pub(super) fn obey_as_keywords(&mut self) -> bool {
-        self.world.parts.keywords.is_some_and(|obey| obey(self))
     }
 
     /// Has `actor` carry out the commands from `from` on. Gives false if there were none.
@@ -40,12 +31,19 @@ impl Engine<'_> {
                     self.hold(Hold::PARAGRAPH);
                 }
                 any = true;
+                if self.world.has(Extras::KEYWORDS)
+                    && actor == ObjectId::PLAYER
+                    && let Some(next) = self.obey_keywords_from(&words)
+                {
+                    from = next;
+                    continue;
+                }
                 match self.parse(&mut words, actor, &mut command) {
                     Ok(()) => {
                         self.carry_out(&mut command, &words);
                         words.next = words.next.max(command.end.into());
                     }
-                    Err(fault) => self.fail(Failure { fault, command }, &words),
+                    Err(fault) => self.fail(&Failure { fault, command }, &words),
                 }
             }
             from = words.next;
@@ -58,15 +56,16 @@ impl Engine<'_> {
         self.with_text(typed.cut(self.text), |engine| engine.obey_from(0, actor));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn carry_out(&mut self, command: &mut Command, words: &Words) {
         let manner = command.act.verb.manner;
         let timeless = manner.contains(Manner::TIMELESS);
-        command.act.ordered = command.act.actor != ObjectId::PLAYER;
+        command.act.ordered =
+            self.world.has(Extras::ACTORS) && command.act.actor != ObjectId::PLAYER;
         if self.has_ended() && !manner.contains(Manner::AFTER_ENDING) {
             return self.halt(Message::GameOver, 0);
         }
-        if !timeless && self.state.header(Cell::Scene) != 0 {
+        if !timeless && self.world.has(Extras::SCENES) && self.state.header(Cell::Scene) != 0 {
             return self.halt(Message::NoSuchInput, 0);
         }
         if command.act.ordered && timeless {
@@ -74,7 +73,7 @@ impl Engine<'_> {
         }
         if !manner.contains(Manner::DELIBERATE) {
             self.state.jot(Cell::Pending as usize, 0);
-            if self.world.parts.extras.contains(Extras::NOTES) && !command.act.ordered {
+            if self.world.has(Extras::NOTES) && !command.act.ordered {
                 self.remember(Span { start: words.span.start, end: command.end });
             }
         }
@@ -84,11 +83,10 @@ impl Engine<'_> {
         if command.guessed.0 != 0 {
             self.announce_guesses(command);
         }
-        match self.world.parts.lists {
-            Some(lists) if command.list.is_some() => {
-                (lists.carry_out)(self, command, &words.tokens)
-            }
-            _ => self.carry_out_once(command, &words.tokens),
+        if self.world.has(Extras::LISTS) && command.list.is_some() {
+            self.carry_out_list(command, &words.tokens)
+        } else {
+            self.carry_out_once(command, &words.tokens)
         }
         if timeless { self.settle() } else { self.end_turn() }
     }
@@ -100,10 +98,10 @@ impl Engine<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn carry_out_once(&mut self, command: &mut Command, tokens: &[super::Token]) {
-        if let Some(choose_twins) = self.world.parts.twins.filter(|_| command.twins.0 != 0) {
-            choose_twins(self, command, tokens);
+        if self.world.has(Extras::TWINS) && command.twins.0 != 0 {
+            self.choose_twins(command, tokens);
         }
         if !command.act.in_list {
             for slot in
@@ -117,36 +115,36 @@ impl Engine<'_> {
 
     #[inline]
     pub(super) fn perform_command(&mut self, command: &Command) -> Outcome {
-        match self.world.parts.portions {
-            Some(perform_on_portions) => perform_on_portions(self, command.act, command.wanted),
-            None => self.perform(&command.act),
+        if self.world.has(Extras::PILES) {
+            self.perform_on_portions(command.act, command.wanted)
+        } else {
+            self.perform(&command.act)
         }
     }
 
     #[cold]
-    fn fail(&mut self, failure: Failure, words: &Words) {
-        let parts = &self.world.parts;
-        if parts.typos.is_some_and(|correct| correct(self, &failure, words)) {
+    fn fail(&mut self, failure: &Failure, words: &Words) {
+        if self.world.has(Extras::TYPOS) && self.correct(failure, words) {
             return;
         }
         self.state.jot(Cell::Pending as usize, 0);
-        match (failure.fault, parts.questions) {
+        match (failure.fault, self.world.has(Extras::QUESTIONS)) {
             _ if self.has_ended() => self.halt(Message::GameOver, 0),
             (Fault::Value(message, value), _) => self.halt(message, value),
             (Fault::Words(message, phrase), _) => {
-                if let Some(keep_for_oops) = parts.keep_for_oops {
-                    keep_for_oops(self, &failure, words);
+                if self.world.has(Extras::NOTES) {
+                    self.keep_for_oops(failure, words);
                 }
                 self.halt(message, words.typed(phrase).value());
             }
-            (_, Some(questions)) => {
-                (questions.ask)(self, &failure, words);
+            (_, true) => {
+                self.ask(failure, words);
                 self.flow = Flow::Halt;
             }
-            (Fault::Which { words: name, .. }, None) => {
+            (Fault::Which { words: name, .. }, false) => {
                 self.halt(Message::Vague, words.typed(name).value())
             }
-            (Fault::Missing { .. }, None) => {
+            (Fault::Missing { .. }, false) => {
                 self.halt(Message::Unfinished, words.typed(words.all()).value())
             }
         }

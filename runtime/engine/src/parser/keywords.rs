@@ -4,10 +4,13 @@ use core::ops::Range;
 
 use arrayvec::ArrayVec;
 
+use super::words::read_number;
 use super::{Command, Words};
 use crate::engine::{Act, Engine, Span};
 use crate::state::layout::LINE;
-use crate::tables::{Cell, Deed, DeedId, Manner, Message, ObjectId, Phrase, SLOTS, SlotKind};
+use crate::tables::{
+    Cell, Deed, DeedId, ENDLESS, Manner, Message, ObjectId, Phrase, SLOTS, SlotKind, Tables,
+};
 
 const MOST_WORDS: usize = LINE.div_ceil(2);
 const MOST_MENTIONS: usize = 32;
@@ -74,9 +77,24 @@ impl Mention {
     }
 }
 
-impl Engine<'_> {
-    /// Obeys or refuses the line. Gives false if it is one for the patterns.
-    pub(crate) fn obey_keywords(&mut self) -> bool {
+impl<W: Tables> Engine<'_, W> {
+    /// Obeys or refuses a command, and gives where the next starts; or none, if it is one for the
+    /// patterns. Where keywords come first, a full stop is just punctuation.
+    #[inline(never)]
+    pub(super) fn obey_keywords_from(&mut self, words: &Words) -> Option<usize> {
+        let (mut span, mut next) = (words.span, words.next);
+        if self.world.keywords.come_first {
+            (span.end, next) = (self.text.len() as u8, self.text.len());
+        }
+        self.with_text(span.cut(self.text), |engine| engine.obey_keywords()).then_some(next)
+    }
+
+    #[inline(never)]
+    pub(super) fn starts_with_trigger(&self) -> bool {
+        self.find_mentions().triggers.first().is_some_and(|first| first.words.start == 0)
+    }
+
+    fn obey_keywords(&mut self) -> bool {
         let mentions = self.find_mentions();
         let Some(first) = mentions.triggers.first() else { return false };
         let (mut words, mut command) = (Words::new(), Command::new(ObjectId::PLAYER));
@@ -90,6 +108,9 @@ impl Engine<'_> {
             Ok(act) => {
                 (command.act, command.end) = (act, self.text.len() as u8);
                 command.pattern.slots = act.verb.objects;
+                for slot in act.verb.objects {
+                    command.wanted[slot % SLOTS] = self.how_many(&words, act.object(slot));
+                }
                 self.carry_out(&mut command, &Words::new());
                 return true;
             }
@@ -106,9 +127,18 @@ impl Engine<'_> {
         let mut command = Command::new(ObjectId::PLAYER);
         let is_understood = self.parse(words, ObjectId::PLAYER, &mut command).is_ok();
         let verb = command.act.verb;
-        let is_speech = verb.slots.iter().any(|slot| slot.kind == SlotKind::Text)
-            && !verb.manner.contains(Manner::DELIBERATE);
+        let is_speech =
+            verb.slots.iter().any(|slot| matches!(slot.kind, SlotKind::Text | SlotKind::Topic))
+                && !verb.manner.contains(Manner::DELIBERATE);
         is_understood && (is_speech || !self.world.keywords.come_first)
+    }
+
+    /// How many of a pile the line asks for.
+    fn how_many(&self, words: &Words, thing: ObjectId) -> i32 {
+        let number =
+            (0..words.tokens.len()).find_map(|at| read_number(self.text, words.tokens.get(at..)?));
+        let unsaid = if self.is_plural(&words.tokens, thing) { ENDLESS } else { 1 };
+        number.map_or(unsaid, |number| number.0.max(1))
     }
 
     fn find_mentions(&self) -> Mentions {
@@ -195,7 +225,7 @@ impl Engine<'_> {
         if let Some(stranger) = others.find(|name| !belongs(name)) {
             return Err((Misfit::Extraneous, stranger.typed));
         }
-        self.act = Act::new(self.world, deed.action, ObjectId::PLAYER, [0; SLOTS]);
+        self.act = Act::new(&self.world, deed.action, ObjectId::PLAYER, [0; SLOTS]);
         self.act.origin = self.state.room_of(ObjectId::PLAYER);
         for (slot, name) in deed.argument.zip(argument) {
             let thing = self.meant_by(slot, name).map_err(|misfit| (misfit, name.typed))?;

@@ -4,7 +4,7 @@ use super::nouns::Noun;
 use super::search::{WHOLE_NAME, fits};
 use super::{Command, Fault, Token};
 use crate::engine::{Act, Engine, Flow, Outcome, Span};
-use crate::tables::{Cell, ENDLESS, Message, ObjectId, Pronoun, Sense, SlotKind, Traits};
+use crate::tables::{Cell, ENDLESS, Message, ObjectId, Pronoun, Sense, SlotKind, Tables, Traits};
 
 /// One part of a list.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl<'a> List<'a> {
     }
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// Whether a phrase is a list, with every part understood. It changes nothing, because the
     /// pattern may yet fail and the last list is still "them". `counted` is given if the
     /// phrase is one plural noun, and says whether it had a number.

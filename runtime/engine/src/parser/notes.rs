@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::{Failure, Fault, Words};
 use crate::engine::{Engine, Span};
 use crate::state::layout::{LINE, NOTE};
-use crate::tables::{Cell, Message, ObjectId, Sense, WordId};
+use crate::tables::{Cell, Message, ObjectId, Sense, Tables, WordId};
 
 pub(super) type Line = ArrayVec<u8, LINE>;
 
@@ -34,7 +34,7 @@ pub(super) fn splice(text: &[u8], hole: Span, pieces: &[&[u8]]) -> Option<Line> 
     Some(line)
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// A byte of length, and then the text.
     #[inline]
     fn note(&mut self, note: Note) -> &mut [u8] {
@@ -111,9 +111,7 @@ impl Engine<'_> {
     /// Gives false if there is nothing to repeat.
     pub(crate) fn again(&mut self) -> bool {
         let line = self.read_note(Note::LastCommand);
-        self.with_text(&line, |engine| {
-            engine.obey_as_keywords() || engine.obey_from(0, ObjectId::PLAYER)
-        })
+        self.with_text(&line, |engine| engine.obey_from(0, ObjectId::PLAYER))
     }
 
     /// Gives false if there is nothing to mend.

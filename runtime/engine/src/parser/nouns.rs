@@ -4,7 +4,9 @@ use super::search::{Pick, Search};
 use super::words::read_number;
 use super::{Fault, Token};
 use crate::engine::{Engine, Span};
-use crate::tables::{Cell, ENDLESS, Message, ObjectId, Pronoun, Sense, SlotKind, Traits};
+use crate::tables::{
+    Cell, ENDLESS, Extras, Message, ObjectId, Pronoun, Sense, SlotKind, Tables, Traits,
+};
 
 /// What a noun phrase came to.
 #[derive(Clone, Copy)]
@@ -28,8 +30,8 @@ impl Noun {
     }
 }
 
-impl Engine<'_> {
-    #[inline(always)]
+impl<W: Tables> Engine<'_, W> {
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn noun(
         &mut self,
         slot: usize,
@@ -43,7 +45,7 @@ impl Engine<'_> {
     }
 
     /// Takes every word as part of a name, whatever else it might mean.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     fn named(&mut self, slot: usize, tokens: &[Token], name: Span) -> Option<Noun> {
         let words = name.cut(tokens);
         let pick = self.pick(slot, words)?;
@@ -60,6 +62,9 @@ impl Engine<'_> {
     ) -> Result<Noun, Fault> {
         let words = phrase.cut(tokens);
         let (mut name, mut count, mut ordinal) = (phrase, None, None);
+        if let Some(player) = self.player_named(words, phrase) {
+            return player;
+        }
         match words.first().map(|token| token.sense) {
             Some(Sense::Me) if words.len() == 1 => return Ok(Noun::exactly(ObjectId::PLAYER, 1)),
             Some(Sense::Pronoun(pronoun)) if words.len() == 1 => {
@@ -94,15 +99,6 @@ impl Engine<'_> {
         } else {
             self.named(slot, tokens, name)
         };
-        if let (None, Some(company), Some(first), Some(last)) =
-            (found, self.world.parts.company, words.first(), words.last())
-        {
-            match (company.find_player)(self, Span { end: last.span.end, ..first.span }) {
-                Ok(player) => return Ok(Noun::exactly(player, 1)),
-                Err(Some(message)) => return Err(Fault::Words(message, phrase)),
-                Err(None) => {}
-            }
-        }
         let mut noun = found.ok_or_else(|| self.not_found(slot, tokens, phrase))?;
         if let Some(count) = count {
             if count <= 0 {
@@ -116,6 +112,21 @@ impl Engine<'_> {
         object
             .map(|object| Noun::exactly(object, 1))
             .ok_or(Fault::Words(Message::NoSuchChoice, phrase))
+    }
+
+    /// No player's name can take over a word that others need, such as "all" or "it".
+    fn player_named(&mut self, words: &[Token], phrase: Span) -> Option<Result<Noun, Fault>> {
+        let is_grammar = |token: &Token| {
+            token.is_joint()
+                || matches!(token.sense, Sense::All | Sense::Except | Sense::Me | Sense::Pronoun(_))
+        };
+        if !self.world.has(Extras::COMPANY) || words.iter().any(is_grammar) {
+            return None;
+        }
+        match self.find_player(Span { end: words.last()?.span.end, ..words.first()?.span }) {
+            Ok(player) => Some(Ok(Noun::exactly(player, 1))),
+            Err(message) => Some(Err(Fault::Words(message?, phrase))),
+        }
     }
 
     /// Counts among the names that a question would offer or, if there is one name, its twins.

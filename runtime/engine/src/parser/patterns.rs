@@ -7,7 +7,7 @@ use super::slots::Shape;
 use super::words::MOST_WORDS;
 use super::{Command, Failure, Fault, Token, Words};
 use crate::engine::{Act, Engine, Span};
-use crate::tables::{Message, ObjectId, Piece, SLOTS, Sense, WordId};
+use crate::tables::{Message, ObjectId, Piece, SLOTS, Sense, Tables, WordId};
 
 struct Attempt<'a> {
     words: &'a Words,
@@ -32,9 +32,9 @@ const LEFT_OVER: u8 = 1;
 const NOT_FOUND: u8 = 2;
 const MISSING: u8 = 3;
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// Fills in `command`. May end `words` early, where "and" or a comma comes before a verb.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn parse(
         &mut self,
         words: &mut Words,
@@ -122,9 +122,10 @@ impl Engine<'_> {
     }
 
     /// Says whether the search is over: the command was understood, or a question is due.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     fn try_patterns(&mut self, attempt: &mut Attempt, first: WordId) -> bool {
-        let (patterns, typed) = (&self.world.patterns, attempt.words.tokens.len() as u8);
+        let world = self.world;
+        let (patterns, typed) = (&world.patterns, attempt.words.tokens.len() as u8);
         for pattern in patterns.starting_with(first) {
             if attempt.lenient || (pattern.fewest <= typed && typed <= pattern.most) {
                 (attempt.command.pattern, attempt.command.phrases) =
@@ -148,7 +149,7 @@ impl Engine<'_> {
     }
 
     /// Lays the rest of a pattern over the tokens from `at` on, in every way that it fits.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     fn lay(&mut self, attempt: &mut Attempt, mut pieces: &[Piece], mut at: usize) -> bool {
         let (tokens, mut omitted) = (&attempt.words.tokens[..], 0);
         while let [piece, rest @ ..] = pieces
@@ -198,7 +199,7 @@ impl Engine<'_> {
         if attempt.lenient && !attempt.could_tell_more(shape) {
             return false;
         }
-        self.act = Act::new(self.world, attempt.command.pattern.action, attempt.actor, [0; SLOTS]);
+        self.act = Act::new(&self.world, attempt.command.pattern.action, attempt.actor, [0; SLOTS]);
         let result = self.fill_slots(attempt.command, attempt.words, shape, attempt.lenient);
         attempt.command.act = self.act;
         match result {

@@ -4,10 +4,11 @@ use super::notes::{Awaits, Line, Note, splice};
 use super::{Command, Failure, Fault, Words};
 use crate::engine::{Engine, Span};
 use crate::tables::{
-    ActionId, Cell, Message, ObjectId, Pattern, Piece, SLOTS, Sense, SlotKind, Traits, WordId,
+    ActionId, Cell, Message, ObjectId, Pattern, Piece, SLOTS, Sense, SlotKind, Tables, Traits,
+    WordId,
 };
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     pub(crate) fn ask(&mut self, failure: &Failure, words: &Words) {
         self.act = failure.command.act;
         match failure.fault {

@@ -4,7 +4,7 @@ use super::notes::Line;
 use super::{Command, Words};
 use crate::engine::{Engine, Flow, Span};
 use crate::host::Event;
-use crate::tables::{Choice, Extras, InputForm, Manner, Message, ObjectId, Scene};
+use crate::tables::{Choice, Extras, InputForm, Manner, Message, ObjectId, Scene, Tables};
 use crate::text::Hold;
 
 /// How much of the line a choice's own input covers, and whether its case is the same too.
@@ -14,7 +14,12 @@ type Closeness = (usize, bool);
 const WHOLE: usize = usize::MAX;
 
 impl Choice {
-    fn closeness(&self, engine: &Engine, typed: &[u8], folded: &[u8]) -> Option<Closeness> {
+    fn closeness(
+        &self,
+        engine: &Engine<impl Tables>,
+        typed: &[u8],
+        folded: &[u8],
+    ) -> Option<Closeness> {
         let input = engine.world.literal(self.folded);
         let covered = match (self.form, folded.strip_prefix(input)?) {
             (InputForm::Whole, []) => WHOLE,
@@ -29,7 +34,7 @@ fn first_word(line: &[u8]) -> &[u8] {
     line.split(|&byte| byte == b' ').next().unwrap_or(&[])
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// Obeys a line that was typed during a scene.
     pub(crate) fn obey_in_scene(&mut self, scene: &Scene) {
         let mut typed = Line::new();
@@ -98,7 +103,7 @@ impl Engine<'_> {
             .unwrap_or(&[]);
         let rest = rest.trim_ascii();
         // There is nothing for "again" to repeat.
-        if self.world.parts.extras.contains(Extras::NOTES) {
+        if self.world.has(Extras::NOTES) {
             self.remember(Span::default());
         }
         self.state.begin_turn();

@@ -1,9 +1,12 @@
 //! Finds the things that some words could mean, and ranks them.
 
 use super::Token;
+use crate::SHORT_CUTS;
 use crate::engine::Engine;
 use crate::state::Barrier;
-use crate::tables::{FEW, Flags, Object, ObjectId, Role, SLOTS, SlotKind, Term, Traits, WordId};
+use crate::tables::{
+    FEW, Flags, Object, ObjectId, Role, SLOTS, SlotKind, Tables, Term, Traits, WordId,
+};
 
 /// A hunt for what could fill one slot of the command being parsed.
 #[derive(Clone, Copy)]
@@ -56,13 +59,13 @@ impl Pick {
 }
 
 impl Search<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     fn names(&self, object: &Object) -> bool {
         object.initials & self.initial == self.initial && fits(object.terms, self.words)
     }
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     #[inline]
     pub(super) fn search<'a>(&self, slot: usize, words: &'a [Token]) -> Search<'a> {
         let kind = if words.is_empty() { SlotKind::Thing } else { self.act.verb.slot(slot).kind };
@@ -124,11 +127,11 @@ impl Engine<'_> {
     }
 
     /// Usually one thing at most fits, which is quick to show. Otherwise they must be ranked.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn pick(&mut self, slot: usize, words: &[Token]) -> Option<Pick> {
         let (word, mut nearby) = (words.last()?.word, [ObjectId::NONE; FEW]);
         let few = match self.world.vocabulary.namesakes(word) {
-            _ if self.act.verb.slot(slot).kind != SlotKind::Thing => {
+            _ if !SHORT_CUTS || self.act.verb.slot(slot).kind != SlotKind::Thing => {
                 return self.pick_among(slot, words);
             }
             Some(few) => few,

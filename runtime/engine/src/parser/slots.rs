@@ -3,7 +3,7 @@
 use super::words::{MOST_WORDS, read_number};
 use super::{Command, Fault, Token, Words};
 use crate::engine::{Engine, Span};
-use crate::tables::{Message, ObjectId, SLOTS, Sense, SlotKind, Slots};
+use crate::tables::{Extras, Message, ObjectId, SLOTS, Sense, SlotKind, Slots, Tables};
 
 /// How far a pattern is from fitting the tokens exactly.
 #[derive(Clone, Copy)]
@@ -17,9 +17,9 @@ pub(super) struct Shape {
 /// A fault and how many slots made sense, or none if the pattern is not worth a complaint.
 type Misfit = Option<(Fault, u8)>;
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// Fills the slots of `self.act`. An empty one rules the pattern out, unless `lenient`.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn fill_slots(
         &mut self,
         command: &mut Command,
@@ -93,7 +93,8 @@ impl Engine<'_> {
             None => {}
         }
         for slot in (0..SLOTS).filter(|&slot| missing.has(slot)) {
-            let guess = self.guess(slot).ok_or(Fault::Missing { slot: slot as u8 })?;
+            let guess = if W::MAY_USE.has_nouns() { self.guess(slot) } else { None };
+            let guess = guess.ok_or(Fault::Missing { slot: slot as u8 })?;
             self.act.fill(slot, guess.object.value());
             command.names[slot] = Span::default();
             command.guessed.set(slot, true);
@@ -103,7 +104,7 @@ impl Engine<'_> {
     }
 
     /// Gives false if nothing was typed for it.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     fn fill_slot(
         &mut self,
         command: &mut Command,
@@ -121,12 +122,15 @@ impl Engine<'_> {
             (_, []) => return Ok(false),
             (SlotKind::Direction, [Token { sense: Sense::Direction(way), .. }]) => way.0.into(),
             (SlotKind::Direction, _) => return Err(Fault::Words(Message::NotADirection, phrase)),
-            (SlotKind::Number, tokens) => {
+            (SlotKind::Number, tokens) if W::MAY_USE.slot(SlotKind::Number) => {
                 let number =
                     read_number(self.text, tokens).filter(|number| number.1 == tokens.len());
                 number.ok_or(Fault::Words(Message::NotANumber, phrase))?.0
             }
-            _ => self.fill_object(command, &words.tokens, slot % SLOTS)?.value(),
+            _ if W::MAY_USE.has_nouns() => {
+                self.fill_object(command, &words.tokens, slot % SLOTS)?.value()
+            }
+            _ => return Ok(false),
         };
         self.act.fill(slot, value);
         Ok(true)
@@ -144,8 +148,8 @@ impl Engine<'_> {
         let plain =
             found.is_ok_and(|noun| noun.wanted == 1 || !(noun.pick.rivals || noun.pick.twins));
         if !plain
-            && let Some(lists) = self.world.parts.lists
-            && (lists.check)(self, slot, tokens, phrase, found.ok().map(|noun| noun.counted))?
+            && self.world.has(Extras::LISTS)
+            && self.check_list(slot, tokens, phrase, found.ok().map(|noun| noun.counted))?
         {
             command.list = Some(slot as u8);
             return Ok(ObjectId::NONE);

@@ -2,7 +2,7 @@
 
 use super::{Command, Token};
 use crate::engine::{Engine, Outcome};
-use crate::tables::{ObjectId, SLOTS};
+use crate::tables::{ObjectId, SLOTS, Tables};
 
 /// What a choice of twins has going for it before it is tried: ranks, then file order.
 type Merit = (u8, [u32; SLOTS]);
@@ -22,7 +22,7 @@ struct Trial {
     slots: [i32; SLOTS],
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// Fills the command's slots with the first twins that succeed or, if none do, with those
     /// that fail most tellingly.
     pub(crate) fn choose_twins(&mut self, command: &mut Command, tokens: &[Token]) {

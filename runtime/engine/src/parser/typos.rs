@@ -3,7 +3,7 @@
 use super::notes::{Line, splice};
 use super::{Command, Failure, Fault, Words};
 use crate::engine::{Engine, Span};
-use crate::tables::{Manner, Message, ObjectId, Piece, Sense, WordId};
+use crate::tables::{Manner, Message, ObjectId, Piece, Sense, Tables, WordId};
 
 /// Shorter words are a slip away from too much.
 const SHORTEST: usize = 3;
@@ -38,7 +38,7 @@ fn is_slip(typed: &[u8], meant: &[u8]) -> bool {
     }
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// Obeys the command as it was probably meant. Gives false if it has no such slip.
     pub(crate) fn correct(&mut self, failure: &Failure, words: &Words) -> bool {
         let Some(slip) = self.find_slip(failure, words) else { return false };
@@ -77,7 +77,8 @@ impl Engine<'_> {
 
     fn find_slip(&mut self, failure: &Failure, words: &Words) -> Option<(Span, &'static [u8])> {
         let Fault::Words(_, phrase) = failure.fault else { return None };
-        let (world, vocabulary) = (self.world, &self.world.vocabulary);
+        let world = self.world;
+        let vocabulary = &world.vocabulary;
         let mut tokens = (phrase.start..).zip(phrase.cut(&words.tokens));
         let (index, token) = tokens
             .find(|(_, token)| token.word == WordId::UNKNOWN && token.sense == Sense::Plain)?;

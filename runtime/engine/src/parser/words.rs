@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use arrayvec::ArrayVec;
 
+use crate::SHORT_CUTS;
 use crate::engine::Span;
 use crate::tables::{Sense, Vocabulary, WordId};
 
@@ -190,7 +191,7 @@ impl Words {
         while at < text.len() {
             // Nearly every word is in small letters, and followed by one space.
             let (start, mut hash) = (at, vocabulary.map.key);
-            while let Some(&letter @ b'a'..=b'z') = text.get(at) {
+            while SHORT_CUTS && let Some(&letter @ b'a'..=b'z') = text.get(at) {
                 (at, hash) = (at + 1, Vocabulary::mix(hash, letter));
             }
             let goes_on = if let (Some(typed @ [_, ..]), None | Some(b' ')) =
@@ -215,7 +216,7 @@ impl Words {
     }
 
     /// Gives false if the token ends the command.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     fn add(&mut self, token: Token) -> bool {
         let is_grammar =
             matches!(token.sense, Sense::Filler | Sense::Then | Sense::And | Sense::Comma);

@@ -3,21 +3,25 @@
 use core::ops::ControlFlow::{self, Break, Continue};
 
 use super::hooks::Hooks;
+use crate::SHORT_CUTS;
 use crate::engine::{Act, Engine, Outcome};
 use crate::tables::{
-    Action, Code, Flags, Manner, Message, ObjectId, Phase, Rule, Slots, Traits, Voice,
+    Action, Code, Extras, Flags, Manner, Message, ObjectId, Phase, Rule, Slots, Tables, Traits,
+    Voice,
 };
 use crate::text::Hold;
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     pub fn perform(&mut self, act: &Act) -> Outcome {
         let outer = core::mem::replace(&mut self.act, *act);
         let witnessed = self.printer.hold.contains(Hold::WITNESSED);
-        if witnessed || act.actor != ObjectId::PLAYER {
+        let needs_witness =
+            W::MAY_USE.extra(Extras::ACTORS) && (witnessed || act.actor != ObjectId::PLAYER);
+        if needs_witness {
             self.choose_witness();
         }
         let (Break(outcome) | Continue(outcome)) = self.phases(act.verb);
-        if witnessed || act.actor != ObjectId::PLAYER {
+        if needs_witness {
             self.printer.hold.set(Hold::WITNESSED, witnessed && !self.has_ended());
         }
         self.act = outer;
@@ -34,18 +38,21 @@ impl Engine<'_> {
 
     #[inline]
     fn phases(&mut self, action: &Action) -> ControlFlow<Outcome, Outcome> {
-        if self.act.ordered && !self.state.is(self.act.actor, Flags::OBEDIENT) {
+        if W::MAY_USE.extra(Extras::ACTORS)
+            && self.act.ordered
+            && !self.state.is(self.act.actor, Flags::OBEDIENT)
+        {
             return self.answer_order();
         }
         self.step(action.prepare)?;
         let mut hooks = Hooks::new();
-        if action.manner.contains(Manner::RULED) {
+        if !self.world.rules.is_empty() && action.manner.contains(Manner::RULED) {
             self.gather_hooks(&mut hooks);
         }
         if !hooks.is_empty() {
             self.follow_all(&mut hooks, Phase::Before)?;
         }
-        if !self.has_all_at_hand(action) {
+        if !(SHORT_CUTS && self.has_all_at_hand(action)) {
             self.step(action.needs)?;
         }
         if !hooks.is_empty() && self.follow_all(&mut hooks, Phase::Instead)? {
@@ -90,7 +97,7 @@ impl Engine<'_> {
         Continue(Outcome::Failed)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     fn step(&mut self, code: Code) -> ControlFlow<Outcome> {
         if !code.is_some() {
             return Continue(());
@@ -121,7 +128,7 @@ impl Engine<'_> {
     }
 
     /// Runs the `after` rules, and prints the success line unless one of them replaces it.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     fn conclude(
         &mut self,
         hooks: &mut Hooks,

@@ -1,12 +1,13 @@
 //! The evaluator for rules and texts.
 
+use crate::SHORT_CUTS;
 use crate::engine::{Act, Engine, Flow, Outcome, Span};
 use crate::fallback::Fallback;
 use crate::state::Barrier;
 use crate::state::layout::Cell;
 use crate::tables::{
     ACTOR_IN_FRAME, ARGUMENTS, ActionId, Code, Direction, Exit, Flags, JUMP_IF_TRUE,
-    LONGEST_INSTRUCTION, Message, ObjectId, Op, SLOTS, Traits, VarId,
+    LONGEST_INSTRUCTION, Message, ObjectId, Op, SLOTS, Tables, Traits, VarId,
 };
 use crate::text::Hold;
 
@@ -17,7 +18,7 @@ const STUCK: u8 = 128;
 /// How many times loops may go round for one line. Each is bounded, but they can nest.
 const MOST_LAPS: u32 = 10_000_000;
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     #[inline]
     pub fn run(&mut self, code: Code) -> i32 {
         if code.is_some() { self.call(code, &[0; ARGUMENTS]) } else { 0 }
@@ -53,11 +54,11 @@ impl Engine<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     fn call(&mut self, start: Code, arguments: &[i32; ARGUMENTS]) -> i32 {
         match self.world.code.get(start.index()..) {
             // Much code is only a text.
-            Some([op, length, text @ ..]) if *op == Op::PrintLast as u8 => {
+            Some([op, length, text @ ..]) if SHORT_CUTS && *op == Op::PrintLast as u8 => {
                 self.print(text.get(..usize::from(*length)).or_rarely(&[]));
                 0
             }
@@ -113,6 +114,10 @@ impl Engine<'_> {
                     }
                 }};
             }
+            // An instruction that a baked world lacks must not bring in what it calls.
+            macro_rules! uses {
+                ($($op:ident),*) => { const { $(W::MAY_USE.op(Op::$op))||* } };
+            }
             // These run other code, which may end the action.
             macro_rules! nested {
                 ($run:expr) => {{
@@ -132,36 +137,35 @@ impl Engine<'_> {
                     let distance = usize::from(operand!(short));
                     operand!(distance, ());
                 }
-                Op::JumpOnFlag => jump_on!(|tested| self.state.flags(ObjectId::of(tested)).bits()
-                    >> (*b % 16)
-                    & 1
-                    != 0),
-                Op::JumpOnTrait => {
+                Op::JumpOnFlag if uses!(JumpOnFlag) => {
+                    jump_on!(|tested| self.state.flags(ObjectId::of(tested)).bits() >> (*b % 16)
+                        & 1
+                        != 0)
+                }
+                Op::JumpOnTrait if uses!(JumpOnTrait) => {
                     jump_on!(|tested| world.object(ObjectId::of(tested)).traits.bits() >> (*b % 32)
                         & 1
                         != 0)
                 }
                 Op::JumpOnEqual => jump_on!(|tested| tested == i32::from(*b)),
-                Op::JumpBack if self.laps == MOST_LAPS => {
+                Op::JumpBack if uses!(JumpBack) && self.laps == MOST_LAPS => {
                     self.depth = STUCK;
                     break;
                 }
-                Op::JumpBack => {
+                Op::JumpBack if uses!(JumpBack) => {
                     self.laps += 1;
                     let back = rest.len() + usize::from(u16::from_le_bytes([*a, *b]));
                     rest = world.code.get(world.code.len().wrapping_sub(back)..).or_rarely(&[]);
                 }
-                Op::Call => {
+                Op::Call if uses!(Call) => {
                     let callee = Code(u32::from_le_bytes([*b, *c, *d, 0]));
                     nested!(self.call(callee, &operand!(arguments 3)));
                 }
-                Op::Run => nested!(self.run(Code(value as u32))),
-                Op::Routine => {
-                    let (routine, arguments) =
-                        (world.routines.get(usize::from(*b)), operand!(arguments 1));
-                    value = routine.map_or(0, |routine| routine.0(self, arguments));
+                Op::Run if uses!(Run) => nested!(self.run(Code(value as u32))),
+                Op::Routine if uses!(Routine) => {
+                    value = super::services::serve(self, *b, operand!(arguments 1))
                 }
-                Op::Native => value = self.call_native(*b, operand!(arguments 1)),
+                Op::Native if uses!(Native) => value = self.call_native(*b, operand!(arguments 1)),
 
                 Op::Byte => value = operand!(byte).into(),
                 Op::Short => value = operand!(short).into(),
@@ -169,18 +173,18 @@ impl Engine<'_> {
                 Op::Load => value = operand!(left),
                 Op::Store => frame.set(operand!(byte).into(), value),
                 Op::Slot => value = self.act.slot(operand!(byte).into()),
-                Op::SetSlot => {
+                Op::SetSlot if uses!(SetSlot) => {
                     let slot = usize::from(operand!(byte));
                     self.act.fill(slot, value);
                     frame.set(ACTOR_IN_FRAME + 1 + slot, value);
                 }
                 Op::Var => value = self.state.var(operand!(var)),
-                Op::SetVar => self.state.set_var(operand!(var), value),
-                Op::Property => {
+                Op::SetVar if uses!(SetVar) => self.state.set_var(operand!(var), value),
+                Op::Property if uses!(Property) => {
                     let var = world.property(operand!(short), object);
                     value = var.map_or(0, |var| self.state.var(var));
                 }
-                Op::SetProperty => {
+                Op::SetProperty if uses!(SetProperty) => {
                     let (owner, property) =
                         (operand!(thing), operand!(2, u16::from_le_bytes([*b, *c])));
                     if let Some(var) = world.property(property, owner) {
@@ -198,53 +202,63 @@ impl Engine<'_> {
                 Op::EqualTo => value = (value == operand!(short).into()).into(),
                 Op::Less => value = (operand!(left) < value).into(),
                 Op::Greater => value = (operand!(left) > value).into(),
-                Op::Add => value = operand!(left).saturating_add(value),
-                Op::Subtract => value = operand!(left).saturating_sub(value),
-                Op::Multiply => value = operand!(left).saturating_mul(value),
+                Op::Add if uses!(Add) => value = operand!(left).saturating_add(value),
+                Op::Subtract if uses!(Subtract) => value = operand!(left).saturating_sub(value),
+                Op::Multiply if uses!(Multiply) => value = operand!(left).saturating_mul(value),
 
-                Op::Flag => {
+                Op::Flag if uses!(Flag) => {
                     value = i32::from(self.state.flags(object).bits()) >> (operand!(byte) % 16) & 1
                 }
-                Op::SetFlag => {
+                Op::SetFlag if uses!(SetFlag) => {
                     let (owner, flag) = (operand!(thing), operand!(1, 1 << (*b % 16)));
                     self.state.set_flag(owner, Flags::from_bits_retain(flag), value != 0);
                 }
-                Op::Trait => {
+                Op::Trait if uses!(Trait) => {
                     value = (world.object(object).traits.bits() >> (operand!(byte) % 32) & 1) as i32
                 }
-                Op::InSet => {
+                Op::InSet if uses!(InSet) => {
                     let set = world.set(operand!(short).into());
                     value = set.binary_search(&world.original(object)).is_ok().into();
                 }
-                Op::Holder => value = self.state.holder(object).value(),
-                Op::RoomOf => value = self.state.room_of(object).value(),
-                Op::Holds => value = self.state.holds(operand!(thing), object).into(),
-                Op::Has => value = self.state.has(operand!(thing), object).into(),
-                Op::Key => value = world.detail(object).key.value(),
-                Op::Fits => value = self.state.overloaded_by(operand!(thing), object).value(),
-                Op::Amount => value = self.state.amount(object),
-                Op::MoveTo => value = self.move_to(operand!(thing), object).into(),
-                Op::Sees => value = self.sees(operand!(thing), object).into(),
-                Op::Reaches => value = self.state.reaches(operand!(thing), object).into(),
-                Op::Obstacle => {
+                Op::Holder if uses!(Holder) => value = self.state.holder(object).value(),
+                Op::RoomOf if uses!(RoomOf) => value = self.state.room_of(object).value(),
+                Op::Holds if uses!(Holds) => {
+                    value = self.state.holds(operand!(thing), object).into()
+                }
+                Op::Has if uses!(Has) => value = self.state.has(operand!(thing), object).into(),
+                Op::Key if uses!(Key) => value = world.detail(object).key.value(),
+                Op::Fits if uses!(Fits) => {
+                    value = self.state.overloaded_by(operand!(thing), object).value()
+                }
+                Op::Amount if uses!(Amount) => value = self.state.amount(object),
+                Op::MoveTo if uses!(MoveTo) => value = self.move_to(operand!(thing), object).into(),
+                Op::Sees if uses!(Sees) => value = self.sees(operand!(thing), object).into(),
+                Op::Reaches if uses!(Reaches) => {
+                    value = self.state.reaches(operand!(thing), object).into()
+                }
+                Op::Obstacle if uses!(Obstacle) => {
                     value = self.state.obstacle(operand!(thing), object, Barrier::REACH).value()
                 }
-                Op::Horizon => value = self.view_of(object).horizon.value(),
-                Op::Lit => value = self.view_of(object).lit.into(),
-                Op::NextInside => value = self.state.next_inside(operand!(thing), object).value(),
+                Op::Horizon if uses!(Horizon) => value = self.view_of(object).horizon.value(),
+                Op::Lit if uses!(Lit) => value = self.view_of(object).lit.into(),
+                Op::NextInside if uses!(NextInside) => {
+                    value = self.state.next_inside(operand!(thing), object).value()
+                }
 
-                Op::Beyond | Op::DoorAt | Op::Passable | Op::SayBarred => {
+                Op::Beyond | Op::DoorAt | Op::Passable | Op::SayBarred
+                    if uses!(Passable, Beyond, DoorAt, SayBarred) =>
+                {
                     let exit = world.room(operand!(thing)).exit(Direction(value as u8));
                     value = exit.map_or(0, |exit| self.ask_exit(exit, op));
                 }
-                Op::WayTo => {
+                Op::WayTo if uses!(WayTo) => {
                     let mut exits = world.room(operand!(thing)).exits.iter();
                     let way = exits
                         .find(|exit| object.is_some() && [exit.to, exit.door].contains(&object));
                     value = way.map_or(0, |exit| exit.direction.0.into());
                 }
 
-                Op::Act | Op::ActFirst | Op::ActInstead => {
+                Op::Act | Op::ActFirst | Op::ActInstead if uses!(Act, ActFirst, ActInstead) => {
                     let action = ActionId(u16::from_le_bytes([*b, *c]));
                     nested!(self.start_action(op, action, operand!(arguments 2)).into());
                 }
@@ -253,7 +267,7 @@ impl Engine<'_> {
                         Some(if op == Op::Finish { Outcome::Done } else { Outcome::Failed });
                     break;
                 }
-                Op::Settle => self.settle(),
+                Op::Settle if uses!(Settle) => self.settle(),
                 Op::End => {
                     self.state.set(Cell::Ending as usize, value as u16);
                     self.printer.hold -= Hold::WITNESSED;
@@ -274,24 +288,27 @@ impl Engine<'_> {
                 Op::EndLine => self.end_line(),
                 Op::Paragraph => self.hold(Hold::PARAGRAPH),
                 Op::Capital => self.hold(Hold::CAPITAL),
-                Op::Style => self.set_style(operand!(byte)),
-                Op::PrintDigits => self.print_digits(value),
+                Op::Style if uses!(Style) => self.set_style(operand!(byte)),
+                Op::PrintDigits if uses!(PrintDigits) => self.print_digits(value),
                 Op::PrintTyped => self.print(Span::of(value).cut(self.text)),
-                Op::PrintDirection => {
+                Op::PrintDirection if uses!(PrintDirection) => {
                     let word = world.vocabulary.directions.get((value as usize).wrapping_sub(1));
                     self.print_word(word.copied().unwrap_or_default());
                 }
-                Op::PrintName => self.print_name(object),
-                Op::PrintThe => self.print_the(object),
-                Op::PrintA => self.print_some(object, self.state.amount(object)),
-                Op::TextOf => value = world.object(object).text.0 as i32,
-                Op::InsideOf => value = world.detail(object).inside.0 as i32,
-                Op::PrintList => self.print_list(object, operand!(byte) != 0),
-                Op::Listed => {
+                Op::PrintName if uses!(PrintName) => self.print_name(object),
+                Op::PrintThe if uses!(PrintThe) => self.print_the(object),
+                Op::PrintA if uses!(PrintA) => self.print_some(object, self.state.amount(object)),
+                Op::TextOf if uses!(TextOf) => value = world.object(object).text.0 as i32,
+                Op::InsideOf if uses!(InsideOf) => value = world.detail(object).inside.0 as i32,
+                Op::PrintList if uses!(PrintList) => self.print_list(object, operand!(byte) != 0),
+                Op::Listed if uses!(Listed) => {
                     let listing = self.listing(object, operand!(byte) != 0);
                     value = self.number_listed(listing);
                 }
-                Op::TellContents => value = self.tell_contents(object).into(),
+                Op::TellContents if uses!(TellContents) => {
+                    value = self.tell_contents(object).into()
+                }
+                _ => {}
             }
         }
         self.depth -= 1;
@@ -320,7 +337,7 @@ impl Engine<'_> {
     #[inline(never)]
     fn start_action(&mut self, op: Op, action: ActionId, arguments: [i32; ARGUMENTS]) -> bool {
         let [actor, slots @ ..] = arguments;
-        let mut act = Act::new(self.world, action, ObjectId::of(actor), slots);
+        let mut act = Act::new(&self.world, action, ObjectId::of(actor), slots);
         act.quiet = op == Op::ActFirst || (op == Op::ActInstead && self.act.quiet);
         act.in_list = op == Op::ActInstead && self.act.in_list;
         act.ordered = self.act.ordered
@@ -337,9 +354,8 @@ impl Engine<'_> {
     #[inline(never)]
     pub fn move_to(&mut self, object: ObjectId, to: ObjectId) -> bool {
         let moved = self.state.move_to(object, to);
-        if let Some(merge) = self.world.parts.merge.filter(|_| self.world.is(object, Traits::PILE))
-        {
-            merge(self, object);
+        if self.world.is(object, Traits::PILE) {
+            self.merge(object);
         }
         moved
     }

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::engine::Engine;
-use crate::tables::{ActionId, Hook, Manner, ObjectId, Phase, Rule, SLOTS};
+use crate::tables::{ActionId, Hook, Manner, ObjectId, Phase, Rule, SLOTS, Tables};
 
 /// Merges the short lists that an action's objects, room and verb carry into rule order.
 #[derive(Clone)]
@@ -16,8 +16,8 @@ pub(super) struct Hooks {
     pub only_answers: bool,
 }
 
-impl Engine<'_> {
-    #[inline(always)]
+impl<W: Tables> Engine<'_, W> {
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn gather_hooks(&mut self, hooks: &mut Hooks) {
         let (world, act, origin) = (self.world, &self.act, self.state.room_of(self.act.actor));
         let has_hooks = |object| !world.object(object).hooks.is_empty();

@@ -5,5 +5,8 @@ mod eval;
 mod hooks;
 mod piles;
 mod scope;
+mod services;
 mod travel;
 mod turn;
+
+pub use services::Service;

@@ -1,9 +1,9 @@
 //! Acting on part of a pile, and what rules can do with piles.
 
 use crate::engine::{Act, Engine, Outcome};
-use crate::tables::{ENDLESS, Message, ObjectId, SLOTS, Traits};
+use crate::tables::{ENDLESS, Message, ObjectId, SLOTS, Tables, Traits};
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// Sets apart as many of each slot's heap as were asked for, acts, and tidies up.
     pub fn perform_on_portions(&mut self, mut act: Act, wanted: [i32; SLOTS]) -> Outcome {
         let mut outcome = None;

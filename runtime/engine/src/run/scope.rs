@@ -1,20 +1,21 @@
 //! Light, and so what can be seen and named.
 
+use crate::SHORT_CUTS;
 use crate::engine::Engine;
 use crate::state::layout::Cell;
 use crate::state::{Barrier, View};
-use crate::tables::{Light, ObjectId, Traits};
+use crate::tables::{Extras, Light, ObjectId, Tables, Traits};
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// The player's view. Any change to the state drops it, so it is never stale.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub fn view(&mut self) -> View {
         // Most rooms are never dark.
         let horizon = self.state.place(ObjectId::PLAYER);
-        if self.world.is_room(horizon) && !self.world.room(horizon).dark.is_some() {
+        if SHORT_CUTS && self.world.is_room(horizon) && !self.world.room(horizon).dark.is_some() {
             return View { horizon, lit: true };
         }
-        self.cached_view()
+        if SHORT_CUTS { self.cached_view() } else { self.view_from(ObjectId::PLAYER) }
     }
 
     #[inline(never)]
@@ -30,7 +31,7 @@ impl Engine<'_> {
         View { horizon, lit: self.is_lit(horizon) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub fn view_of(&mut self, viewer: ObjectId) -> View {
         if viewer == ObjectId::PLAYER { self.view() } else { self.view_from(viewer) }
     }
@@ -42,13 +43,16 @@ impl Engine<'_> {
 
     #[inline]
     fn is_lit(&mut self, horizon: ObjectId) -> bool {
-        self.has_daylight(horizon) || self.has_lamp(horizon)
+        self.has_daylight(horizon) || (W::MAY_USE.extra(Extras::LAMPS) && self.has_lamp(horizon))
     }
 
     fn has_lamp(&mut self, horizon: ObjectId) -> bool {
         let state = &self.state;
         let known = ObjectId(state.header(Cell::Lamp));
-        if state.shine(known) >= Light::Dim && state.horizon(known, Barrier::SIGHT) == horizon {
+        if SHORT_CUTS
+            && state.shine(known) >= Light::Dim
+            && state.horizon(known, Barrier::SIGHT) == horizon
+        {
             return true;
         }
         let lamp = self.in_sight_within(horizon).find(|&object| state.shine(object) >= Light::Dim);
@@ -68,10 +72,10 @@ impl Engine<'_> {
             .fold(daylight, Ord::max)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub fn sees(&mut self, viewer: ObjectId, object: ObjectId) -> bool {
         let view = self.view_of(viewer);
-        (view.lit && self.state.place(object) == view.horizon && viewer.is_some())
+        (SHORT_CUTS && view.lit && self.state.place(object) == view.horizon && viewer.is_some())
             || self.sees_within(view, viewer, object)
     }
 
@@ -85,11 +89,12 @@ impl Engine<'_> {
     }
 
     /// Whether `actor` can name it: it is seen, or it is known by touch.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub fn knows(&mut self, actor: ObjectId, object: ObjectId) -> bool {
         let (here, place) = (self.state.place(actor), self.state.place(object));
         let is_in_daylight = self.world.is_room(here) && !self.world.room(here).dark.is_some();
-        (is_in_daylight && (place == here || place == actor)) || self.knows_otherwise(actor, object)
+        (SHORT_CUTS && is_in_daylight && (place == here || place == actor))
+            || self.knows_otherwise(actor, object)
     }
 
     #[inline(never)]

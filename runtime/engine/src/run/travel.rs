@@ -2,9 +2,9 @@
 
 use crate::engine::Engine;
 use crate::state::layout::NEXT;
-use crate::tables::{Direction, Exit, Flags, ObjectId};
+use crate::tables::{Direction, Exit, Flags, ObjectId, Tables};
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// The first step of a shortest open way. The player knows only the rooms they have seen.
     ///
     /// Rooms have no siblings and are never in a list, so those two cells hold the search's

@@ -2,13 +2,15 @@
 
 use crate::engine::{Act, Engine, Flow};
 use crate::host::{Ending, Event};
-use crate::tables::{ActionId, Cell, Flags, Hook, Message, ObjectId, Phase, Rule, RuleId, Scene};
+use crate::tables::{
+    ActionId, Cell, Extras, Flags, Hook, Message, ObjectId, Phase, Rule, RuleId, Scene, Tables,
+};
 use crate::text::Hold;
 
 /// Rules that keep moving the player on arrival are followed this far in one go.
 const MOST_ARRIVALS: usize = 16;
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     #[inline]
     pub fn has_ended(&self) -> bool {
         self.state.header(Cell::Ending) != 0
@@ -17,6 +19,9 @@ impl Engine<'_> {
     /// The scene that is waiting for the player, if any.
     #[inline]
     pub fn scene(&self) -> Option<&'static Scene> {
+        if !self.world.has(Extras::SCENES) {
+            return None;
+        }
         self.world
             .scenes
             .get(usize::from(self.state.header(Cell::Scene)).wrapping_sub(1))
@@ -51,8 +56,8 @@ impl Engine<'_> {
     #[inline]
     pub fn end_turn(&mut self) {
         self.settle();
-        if let Some(pass_time) = self.world.parts.pass_time {
-            pass_time(self);
+        if self.world.has(Extras::TIME) {
+            self.pass_time();
         }
     }
 
@@ -84,8 +89,11 @@ impl Engine<'_> {
     }
 
     /// Tells the player of a new room, or of a change in the light.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub fn settle(&mut self) {
+        if !self.world.has(Extras::ROOMS) {
+            return;
+        }
         let view = self.view();
         let told = |cell| self.state.header(cell);
         if view.horizon.0 != told(Cell::Room) || u16::from(view.lit) != told(Cell::Lit) {
@@ -96,7 +104,7 @@ impl Engine<'_> {
     #[inline(never)]
     fn catch_up(&mut self) {
         // The world is told of again when the scenes are over.
-        if self.world.rooms.is_empty() || self.scene().is_some() {
+        if self.scene().is_some() {
             return;
         }
         // It is the player who is told, whoever is acting.
@@ -168,10 +176,10 @@ impl Engine<'_> {
     }
 
     /// Rounds off a reply.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub fn finish(&mut self) {
-        if let Some(scenes) = self.world.parts.scenes {
-            self.finish_scenes(scenes.show);
+        if self.world.has(Extras::SCENES) {
+            self.finish_scenes();
         }
         self.recover();
         if self.flow == Flow::Ended {
@@ -181,9 +189,9 @@ impl Engine<'_> {
     }
 
     #[cold]
-    fn finish_scenes(&mut self, show: fn(&mut Engine)) {
+    fn finish_scenes(&mut self) {
         if !matches!(self.flow, Flow::Quit | Flow::Left) {
-            show(self);
+            self.show_scenes();
         }
         // A story that is all scenes is over when they are.
         if self.world.rooms.is_empty() && self.scene().is_none() && !self.has_ended() {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::engine::{Engine, Span};
 use crate::state::seats::NOBODY;
-use crate::tables::{Cell, Flags, Message, ObjectId, Traits, VarId, VarKind};
+use crate::tables::{Cell, Extras, Flags, Message, ObjectId, Tables, Traits, VarId, VarKind};
 
 type Text = ArrayVec<u8, 255>;
 
@@ -22,14 +22,14 @@ pub(crate) enum Pass {
     Apply,
 }
 
-pub(crate) struct Reader<'e, 'a> {
-    pub(super) engine: &'e mut Engine<'a>,
+pub(crate) struct Reader<'e, 'a, W> {
+    pub(super) engine: &'e mut Engine<'a, W>,
     offset: usize,
     /// Where the checksum starts.
     end: usize,
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     pub fn restore(&mut self, name: &[u8]) -> Verdict {
         let Some(saves) = self.host.saves() else { return Verdict::NoStorage };
         let Ok(length) = saves.open(name) else { return Verdict::Failed };
@@ -63,7 +63,7 @@ impl Engine<'_> {
     }
 }
 
-impl Reader<'_, '_> {
+impl<W: Tables> Reader<'_, '_, W> {
     fn restore(&mut self) -> Result<(), Verdict> {
         self.verify()?;
         let records = self.offset;
@@ -71,7 +71,9 @@ impl Reader<'_, '_> {
             if pass == Pass::Lift {
                 self.engine.state.mark();
                 self.engine.state.reset();
-                self.engine.world.parts.company.inspect(|company| (company.free_seats)(self));
+                if self.engine.world.has(Extras::COMPANY) {
+                    self.free_seats();
+                }
             }
             self.offset = records;
             while self.offset < self.end {
@@ -82,7 +84,7 @@ impl Reader<'_, '_> {
         let is_played = engine.state.own_seat() != NOBODY && !engine.world.rooms.is_empty();
         if is_played && !engine.state.room_of(ObjectId::PLAYER).is_some() {
             engine.return_to_start();
-            if engine.world.parts.company.is_none() {
+            if !engine.world.has(Extras::COMPANY) {
                 engine.not_carried(engine.world.id_of(ObjectId::PLAYER));
             }
         }
@@ -120,9 +122,8 @@ impl Reader<'_, '_> {
             [OBJECT] => self.object(pass),
             [tag @ (BOOL | NUMBER | REFERENCE | WORD | VARIANT)] => self.var(tag, pass),
             [SCENE] => self.scene(pass),
-            [PLAYER] => {
-                (self.engine.world.parts.company.ok_or(Verdict::OtherGame)?.restore)(self, pass)
-            }
+            [PLAYER] if self.engine.world.has(Extras::COMPANY) => self.player(pass),
+            [PLAYER] => Err(Verdict::OtherGame),
             [STORY] => {
                 let ([ending, brief, seated], previous) =
                     (self.bytes()?, self.reference()?.unwrap_or_default());

@@ -7,21 +7,21 @@ use super::{
 use crate::engine::Engine;
 use crate::host::{Saves, StorageError};
 use crate::state::State;
-use crate::tables::{Cell, Code, Flags, ObjectId, SavedVar, Traits, VarKind};
+use crate::tables::{Cell, Code, Extras, Flags, ObjectId, SavedVar, Tables, Traits, VarKind};
 
 /// Flags that an author may change in a later version, unless play has changed them.
 const AUTHORS: Flags =
     Flags::LIGHT.union(Flags::FIXED).union(Flags::SCENERY).union(Flags::OBEDIENT);
 
-pub(crate) struct Writer<'a> {
-    pub(super) state: &'a State<'a>,
+pub(crate) struct Writer<'a, W> {
+    pub(super) state: &'a State<'a, W>,
     saves: &'a mut dyn Saves,
     digest: crc::Digest<'static, u32, crc::NoTable>,
     /// The first failure; later writes are skipped.
     result: Result<(), StorageError>,
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     pub fn save(&mut self, name: &[u8]) -> Verdict {
         let Some(saves) = self.host.saves() else { return Verdict::NoStorage };
         let result = saves.begin(name);
@@ -34,7 +34,7 @@ impl Engine<'_> {
     }
 }
 
-impl Writer<'_> {
+impl<W: Tables> Writer<'_, W> {
     fn story(mut self) -> Result<(), StorageError> {
         let (state, world) = (self.state, self.state.world);
         self.bytes(MAGIC);
@@ -56,8 +56,8 @@ impl Writer<'_> {
             self.bytes(&[SCENE]);
             self.text(world.literal(scene.id));
         }
-        if let Some(company) = world.parts.company {
-            (company.save)(&mut self);
+        if world.has(Extras::COMPANY) {
+            self.players();
         }
         self.result?;
         self.saves.append(&self.digest.finalize().to_le_bytes())?;

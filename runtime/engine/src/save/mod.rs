@@ -8,10 +8,7 @@ use arrayvec::ArrayVec;
 
 use crate::engine::{Engine, Span};
 use crate::host::SAVE_NAME;
-use crate::tables::{Flags, Message, ObjectId, Traits, World};
-
-pub(crate) use decode::{Pass, Reader};
-pub(crate) use encode::Writer;
+use crate::tables::{Flags, Message, ObjectId, Tables, Traits, World};
 
 const MAGIC: &[u8; 4] = b"TKSV";
 const VERSION: u8 = 1;
@@ -55,13 +52,13 @@ impl World {
             (Flags::ON, Traits::SWITCHABLE),
             (Flags::WORN, Traits::WEARABLE),
         ] {
-            flags.set(flag, self.is(object, needs));
+            flags.set(flag, self.object(object).traits.contains(needs));
         }
         flags
     }
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     /// A typed name without its quotation marks, and in lower case.
     pub fn save_name(&self, typed: Span) -> Option<ArrayVec<u8, SAVE_NAME>> {
         let mut name = ArrayVec::new();

@@ -5,9 +5,9 @@ use super::encode::Writer;
 use super::{PLAYER, Verdict};
 use crate::company::Name;
 use crate::state::seats::{NOBODY, Shelf};
-use crate::tables::{Cell, ObjectId, Traits};
+use crate::tables::{Cell, ObjectId, Tables, Traits};
 
-impl Writer<'_> {
+impl<W: Tables> Writer<'_, W> {
     pub(crate) fn players(&mut self) {
         let (state, world) = (self.state, self.state.world);
         for (seat, _) in state.seat_keys().filter(|seat| seat.1 != 0) {
@@ -31,7 +31,7 @@ impl Writer<'_> {
     }
 }
 
-impl Reader<'_, '_> {
+impl<W: Tables> Reader<'_, '_, W> {
     pub(crate) fn free_seats(&mut self) {
         let state = &mut self.engine.state;
         state.world.seats.all().for_each(|seat| state.jot(state.shelf(seat, Shelf::Key).0, 0));

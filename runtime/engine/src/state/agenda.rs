@@ -4,11 +4,12 @@
 
 use super::State;
 use super::layout::Cell;
+use crate::tables::{Extras, Tables};
 
 // Links hold a daemon's index plus one. 0 means asleep, or in the header an empty agenda.
 const END: u16 = u16::MAX;
 
-impl State<'_> {
+impl<W: Tables> State<'_, W> {
     /// The cell that says who is awake after `daemon`, or first of all.
     fn agenda_link(&self, daemon: Option<u16>) -> usize {
         let first = Cell::FirstDaemon as usize;
@@ -54,7 +55,14 @@ impl State<'_> {
 
     #[inline]
     pub(super) fn wake_watchers(&mut self, cell: usize) {
-        if self.world.agenda.watched.get(cell / 8).is_some_and(|bits| bits >> (cell % 8) & 1 != 0) {
+        if W::MAY_USE.extra(Extras::TIME)
+            && self
+                .world
+                .agenda
+                .watched
+                .get(cell / 8)
+                .is_some_and(|bits| bits >> (cell % 8) & 1 != 0)
+        {
             self.wake_each(cell as u32);
         }
     }

@@ -2,12 +2,12 @@
 
 use super::State;
 use super::layout::Cell;
-use crate::tables::{ObjectId, Traits};
+use crate::tables::{ObjectId, Tables, Traits};
 
 // A link of 0 means not chosen, so the list's end needs another value.
 const END: u16 = u16::MAX;
 
-impl State<'_> {
+impl<W: Tables> State<'_, W> {
     pub fn chosen_cell(&self, object: ObjectId) -> usize {
         self.world.layout.chosen as usize + object.index()
     }

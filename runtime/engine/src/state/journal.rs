@@ -2,6 +2,7 @@
 
 use super::State;
 use super::layout::{Cell, ENTRY, Layout};
+use crate::tables::Tables;
 
 /// The address of the entry that opens a turn. It keeps the low half of the count of turns.
 const MARK: u32 = u32::MAX;
@@ -13,7 +14,7 @@ pub(super) struct Rehearsal {
     overflowed: bool,
 }
 
-impl State<'_> {
+impl<W: Tables> State<'_, W> {
     /// How many cells the ring has, at most; the last few may not make up an entry.
     #[inline]
     fn ring(&self) -> usize {

@@ -11,29 +11,29 @@ mod tallies;
 mod tree;
 
 use crate::fallback::Fallback;
-use crate::tables::{Flags, ObjectId, VarId, World};
+use crate::tables::{Flags, ObjectId, Tables, VarId, World};
 use journal::Rehearsal;
 use layout::{Cell, FLAGS, Layout, PLACE};
 pub(crate) use piles::add;
 pub(crate) use senses::{Barrier, View};
 pub(crate) use tree::chain;
 
-pub(crate) struct State<'a> {
-    pub world: &'static World,
+pub(crate) struct State<'a, W> {
+    pub world: W,
     cells: &'a mut [u16],
     rehearsal: Option<Rehearsal>,
     /// The player's scope, until the next change.
     pub view: Option<View>,
 }
 
-impl<'a> State<'a> {
+impl<'a, W: Tables> State<'a, W> {
     #[inline]
-    pub fn new(world: &'static World, cells: &'a mut [u16]) -> Self {
+    pub fn new(world: W, cells: &'a mut [u16]) -> Self {
         Self { world, cells, rehearsal: None, view: None }
     }
 
     /// Lends the state out. Only for use between actions, when nothing is being tried.
-    pub fn lend(&mut self) -> State<'_> {
+    pub fn lend(&mut self) -> State<'_, W> {
         self.view = None;
         State::new(self.world, self.cells)
     }

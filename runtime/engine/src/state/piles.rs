@@ -1,9 +1,9 @@
 //! Splitting and merging heaps. Nothing here changes a pile's total.
 
 use super::State;
-use crate::tables::{ENDLESS, Flags, ObjectId, Traits};
+use crate::tables::{ENDLESS, Flags, ObjectId, Tables, Traits};
 
-impl State<'_> {
+impl<W: Tables> State<'_, W> {
     /// Where a heap's 32-bit value lies in a region that has one for every heap.
     #[inline]
     pub(super) fn heap_cell(&self, region: u32, heap: ObjectId) -> usize {

@@ -2,7 +2,7 @@
 
 use super::State;
 use super::layout::{Cell, HEADER, NOTE};
-use crate::tables::{Extras, Flags, ObjectId, Seats};
+use crate::tables::{Extras, Flags, ObjectId, Seats, Tables};
 
 /// The longest name of a player, in bytes.
 pub const PLAYER_NAME: usize = 60;
@@ -67,7 +67,7 @@ impl Seats {
     }
 }
 
-impl State<'_> {
+impl<W: Tables> State<'_, W> {
     /// The seat of whoever is typing, or [`UNCLAIMED`] or [`NOBODY`].
     pub fn own_seat(&self) -> ObjectId {
         ObjectId(self.header(Cell::Seat))
@@ -76,7 +76,7 @@ impl State<'_> {
     /// Where a shelf starts, and its size.
     pub fn shelf(&self, seat: ObjectId, shelf: Shelf) -> (usize, usize) {
         let seats = &self.world.seats;
-        let sizes = Seats::shelves(seats.own.len(), self.world.parts.extras);
+        let sizes = Seats::shelves(seats.own.len(), self.world.uses.extras);
         let block = usize::from(seat.0.wrapping_sub(seats.first.0)) * sizes.iter().sum::<usize>();
         let before: usize = sizes.iter().take(shelf as usize).sum();
         (self.world.layout.seats as usize + block + before, sizes[shelf as usize])
@@ -88,7 +88,7 @@ impl State<'_> {
         let cells = self.cells.iter().skip(self.world.layout.seats as usize);
         seats
             .all()
-            .zip(cells.step_by(Seats::size(seats.own.len(), self.world.parts.extras)).copied())
+            .zip(cells.step_by(Seats::size(seats.own.len(), self.world.uses.extras)).copied())
     }
 
     pub fn text_on(&self, seat: ObjectId, shelf: Shelf) -> &[u8] {
@@ -124,7 +124,7 @@ impl State<'_> {
     /// Gives a free seat to a newcomer, as the author wrote the player but not yet anywhere.
     pub fn reserve(&mut self, seat: ObjectId, key: u16, name: &[u8]) {
         let (world, (first, _)) = (self.world, self.shelf(seat, Shelf::Key));
-        let size = Seats::size(world.seats.own.len(), world.parts.extras);
+        let size = Seats::size(world.seats.own.len(), world.uses.extras);
         (first..first + size).for_each(|cell| self.jot(cell, 0));
         self.jot(first, key);
         self.edit_text(seat, Shelf::Name, 0, name);
@@ -157,7 +157,10 @@ impl State<'_> {
             thing = next;
         }
         for &var in self.world.seats.references {
-            if self.var(var) == from.value() {
+            // What the author tied to the player passes to the next, when this one leaves.
+            let is_inherited =
+                !to.is_some() && self.world.vars.get(var.index()) == Some(&from.value());
+            if self.var(var) == from.value() && !is_inherited {
                 self.set_var(var, to.value());
             }
         }

@@ -3,7 +3,7 @@
 use super::State;
 use super::layout::{LAST, NEXT, PLACE};
 use crate::fallback::Fallback;
-use crate::tables::{Flags, Light, ObjectId, Traits};
+use crate::tables::{Extras, Flags, Light, ObjectId, Tables, Traits};
 
 /// The trait that lets a sense through a holder that is not open.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub(crate) struct View {
     pub lit: bool,
 }
 
-impl State<'_> {
+impl<W: Tables> State<'_, W> {
     #[inline]
     pub fn passes(&self, holder: ObjectId, barrier: Barrier) -> bool {
         self.world.is(holder, barrier.0) || self.is(holder, Flags::OPEN)
@@ -91,7 +91,7 @@ impl State<'_> {
     }
 
     /// Walks on from `object` to the first thing that passes the test.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub fn walk_until(
         &self,
         top: ObjectId,
@@ -145,7 +145,8 @@ impl State<'_> {
     /// The light that it gives.
     #[inline]
     pub fn shine(&self, object: ObjectId) -> Light {
-        let shines = self.is(object, Flags::LIGHT)
+        let shines = W::MAY_USE.extra(Extras::LAMPS)
+            && self.is(object, Flags::LIGHT)
             && (self.is(object, Flags::ON) || !self.world.is(object, Traits::SWITCHABLE));
         if shines { self.world.detail(object).brightness } else { Light::None }
     }

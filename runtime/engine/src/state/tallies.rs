@@ -1,9 +1,9 @@
 //! A counter for each group of twins, so that a listing groups them in two passes.
 
 use super::{State, add};
-use crate::tables::{ObjectId, Traits};
+use crate::tables::{ObjectId, Tables, Traits};
 
-impl State<'_> {
+impl<W: Tables> State<'_, W> {
     fn tally_cell(&self, twin: ObjectId) -> usize {
         self.world.layout.tallies as usize + 2 * usize::from(self.world.detail(twin).group)
     }

@@ -3,9 +3,9 @@
 use super::State;
 use super::layout::{LAST, Layout, NEXT, PLACE, STRIDE};
 use crate::fallback::Fallback;
-use crate::tables::{Flags, ObjectId, Traits};
+use crate::tables::{Flags, ObjectId, Tables, Traits};
 
-impl State<'_> {
+impl<W: Tables> State<'_, W> {
     #[inline]
     pub fn link(&self, object: ObjectId, field: usize) -> ObjectId {
         ObjectId(self.get(Layout::of_object(object, field)))
@@ -68,7 +68,7 @@ impl State<'_> {
     }
 
     /// Visits everything within `top`, at any depth, for as long as the visitor gives true.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     pub fn all_within(&self, top: ObjectId, mut visit: impl FnMut(ObjectId) -> bool) -> bool {
         let mut object = self.first_inside(top);
         while object.is_some() && visit(object) {

@@ -61,7 +61,7 @@ ops! {
     Call: 3,
     /// Runs the code whose address is the argument.
     Run,
-    /// Calls one of [`World::routines`](super::World::routines), with up to four arguments.
+    /// Calls a [`Service`](super::Service), with up to four arguments.
     Routine: 1,
     /// Calls one of the author's Rust functions, with up to four arguments.
     Native: 1,

@@ -9,6 +9,7 @@ mod objects;
 mod rules;
 mod scenes;
 mod seats;
+mod uses;
 
 use crate::fallback::Fallback;
 pub use code::*;
@@ -20,10 +21,11 @@ pub use objects::*;
 pub use rules::*;
 pub use scenes::*;
 pub use seats::*;
+pub use uses::*;
 
 pub use crate::host::Ending;
 pub use crate::parser::{LONGEST_WORD, keyword, lexeme, numeric_sense};
-pub use crate::parts::{Extras, Parts, Routine, Service};
+pub use crate::run::Service;
 pub use crate::state::layout::{Cell, Layout};
 pub use phf::Map;
 
@@ -68,9 +70,9 @@ pub struct World {
     pub properties: &'static [Property],
     pub messages: &'static [Code],
     pub code: &'static [u8],
-    pub routines: &'static [Routine],
+
     pub natives: &'static [Native],
-    pub parts: Parts,
+    pub uses: Uses,
     pub keys: SaveKeys,
     pub layout: Layout,
 }
@@ -113,11 +115,6 @@ impl World {
     #[inline]
     pub(crate) fn detail(&self, id: ObjectId) -> &'static Detail {
         self.details.get(usize::from(self.object(id).detail)).or_rarely(&Detail::NONE)
-    }
-
-    #[inline]
-    pub(crate) fn is(&self, id: ObjectId, any_of: Traits) -> bool {
-        self.object(id).traits.intersects(any_of)
     }
 
     #[inline]
@@ -167,12 +164,13 @@ impl World {
     /// The object that stands for this one in rules: for a heap, its pile's first.
     #[inline]
     pub(crate) fn original(&self, id: ObjectId) -> ObjectId {
-        if self.is(id, Traits::PILE) { self.detail(id).pile.first } else { id }
+        if self.object(id).traits.contains(Traits::PILE) { self.detail(id).pile.first } else { id }
     }
 
     pub(crate) fn are_twins(&self, one: ObjectId, other: ObjectId) -> bool {
         one == other
-            || (self.is(one, Traits::TWIN) && self.detail(one).group == self.detail(other).group)
+            || (self.object(one).traits.contains(Traits::TWIN)
+                && self.detail(one).group == self.detail(other).group)
     }
 
     /// The bytes of code that only prints a short text, such as a name.

@@ -1,10 +1,11 @@
 //! Says what lies where: one sentence for each holder, with twins counted.
 
 use super::Hold;
+use crate::SHORT_CUTS;
 use crate::engine::Engine;
 use crate::state::Barrier;
 use crate::state::layout::LAST;
-use crate::tables::{Extras, Flags, Light, Message, ObjectId, Traits};
+use crate::tables::{Extras, Flags, Light, Message, ObjectId, Tables, Traits};
 
 /// Which of a holder's things a list is about.
 #[derive(Clone, Copy)]
@@ -19,7 +20,7 @@ pub(crate) struct Listing {
     is_plain: bool,
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     #[inline]
     pub fn listing(&mut self, holder: ObjectId, worn: bool) -> Listing {
         let (mut viewer, mut place) = (ObjectId::PLAYER, self.state.place(ObjectId::PLAYER));
@@ -30,7 +31,7 @@ impl Engine<'_> {
         let lit = self.view().lit
             || holder == ObjectId::PLAYER
             || self.state.has(ObjectId::PLAYER, holder);
-        let is_plain = lit && !self.world.parts.extras.contains(Extras::APPEARANCES);
+        let is_plain = lit && !self.world.has(Extras::APPEARANCES);
         Listing {
             holder,
             worn: if worn { Flags::WORN } else { Flags::empty() },
@@ -54,7 +55,7 @@ impl Engine<'_> {
     }
 
     /// The next thing in the list, from `object` on.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
     fn listed_from(&self, listing: Listing, mut object: ObjectId) -> ObjectId {
         while object.is_some() && object < self.world.first_nameless {
             if self.is_in_list(listing, object) {
@@ -122,12 +123,12 @@ impl Engine<'_> {
     #[inline(never)]
     pub fn tell_contents(&mut self, top: ObjectId) -> bool {
         let in_room = self.world.is_room(top);
-        if let Some(tell_appearances) = self.world.parts.appearances.filter(|_| in_room) {
-            tell_appearances(self, top);
+        if in_room && self.world.has(Extras::APPEARANCES) {
+            self.tell_appearances(top);
         }
         let message = if in_room { Message::ContentsHere } else { Message::ContentsOf };
         let mut told = self.tell_holder(top, message);
-        if !self.might_nest(top) {
+        if SHORT_CUTS && !self.might_nest(top) {
             return told;
         }
         let (mut object, mut descends) = (top, true);

@@ -2,13 +2,13 @@
 
 use super::Hold;
 use crate::engine::Engine;
-use crate::tables::{Code, ENDLESS, Message, ObjectId, Traits, WordId};
+use crate::tables::{Code, ENDLESS, Extras, Message, ObjectId, Tables, Traits, WordId};
 
 // Where "hundred" and "thousand" stand in the vocabulary's numerals.
 const HUNDRED: u32 = 28;
 const THOUSAND: u32 = 29;
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     #[inline]
     fn print_literal(&mut self, code: Code) {
         self.print(self.world.literal(code));
@@ -20,10 +20,8 @@ impl Engine<'_> {
 
     #[inline(never)]
     pub fn print_name(&mut self, object: ObjectId) {
-        if let Some(company) =
-            self.world.parts.company.filter(|_| self.world.is(object, Traits::GUEST))
-        {
-            (company.print_name)(self, object);
+        if self.world.is(object, Traits::GUEST) {
+            self.print_player_name(object);
         } else if self.state.amount(object) > 1 {
             self.print_literal(self.world.detail(object).plural);
         } else {
@@ -55,18 +53,16 @@ impl Engine<'_> {
     /// Prints "an apple", "some water" or "three apples".
     pub fn print_some(&mut self, object: ObjectId, count: i32) {
         let detail = self.world.detail(object);
-        if count <= 1 {
+        if count <= 1 || !W::MAY_USE.extra(Extras::TWINS) {
             self.print_literal(detail.article);
             match self.world.name(object) {
-                [] => self.print_name(object),
+                [] if W::MAY_USE.extra(Extras::COMPANY) => self.print_name(object),
                 name => self.print(name),
             }
         } else if count == ENDLESS {
             self.say(Message::Endless, object.value(), 0);
         } else {
-            if let Some(print_count) = self.world.parts.print_count {
-                print_count(self, count);
-            }
+            self.print_in_words(count);
             self.print(b" ");
             self.print_literal(detail.plural);
         }

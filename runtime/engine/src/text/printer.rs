@@ -2,7 +2,7 @@
 
 use crate::engine::Engine;
 use crate::host::{Event, Style};
-use crate::tables::ObjectId;
+use crate::tables::{Extras, ObjectId, Tables};
 
 bitflags::bitflags! {
     /// What must be seen to before more text is written.
@@ -37,7 +37,7 @@ impl Printer {
     }
 }
 
-impl Engine<'_> {
+impl<W: Tables> Engine<'_, W> {
     #[inline]
     pub fn print(&mut self, text: &[u8]) {
         if self.printer.hold.is_empty() { self.emit(text) } else { self.print_held(text) }
@@ -64,7 +64,9 @@ impl Engine<'_> {
     fn is_heard(&mut self) -> bool {
         let hold = self.printer.hold;
         !hold.contains(Hold::MUTED)
-            && (!hold.contains(Hold::WITNESSED) || self.sees(ObjectId::PLAYER, self.act.actor))
+            && (!W::MAY_USE.extra(Extras::ACTORS)
+                || !hold.contains(Hold::WITNESSED)
+                || self.sees(ObjectId::PLAYER, self.act.actor))
     }
 
     fn flush_breaks(&mut self, next: u8) {

@@ -1,0 +1,121 @@
+//! What code asks of the engine too rarely to deserve an instruction.
+
+use crate::engine::{Engine, Flow, Span};
+use crate::host::Event;
+use crate::save::Verdict;
+use crate::tables::{ARGUMENTS, Cell, Code, ObjectId, Tables, Traits};
+
+/// Turns what a service gives into a value of the rule language.
+trait Value {
+    fn value(self) -> i32;
+}
+
+macro_rules! values {
+    ($($type:ty => $convert:expr,)*) => {$(
+        impl Value for $type {
+            fn value(self) -> i32 {
+                $convert(self)
+            }
+        }
+    )*};
+}
+
+values! {
+    () => |()| 0,
+    bool => i32::from,
+    i32 => |number| number,
+    u32 => |number: u32| number.min(i32::MAX as u32) as i32,
+    ObjectId => ObjectId::value,
+    Verdict => |verdict| verdict as i32,
+}
+
+macro_rules! services {
+    ($engine:ident; $($(#[$doc:meta])* $name:ident($($argument:ident),*) => $body:expr,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Service {
+            $($(#[$doc])* $name,)*
+        }
+
+        #[inline(never)]
+        pub(super) fn serve<W: Tables>($engine: &mut Engine<W>, service: u8, arguments: [i32; ARGUMENTS]) -> i32 {
+            #[allow(non_upper_case_globals)]
+            mod bytes {
+                $(pub const $name: u8 = super::Service::$name as u8;)*
+            }
+            match (service, arguments) {
+                $((bytes::$name, [$($argument,)* ..]) if const { W::MAY_USE.service(Service::$name) } => Value::value($body),)*
+                _ => 0,
+            }
+        }
+    };
+}
+
+const fn id(value: i32) -> ObjectId {
+    ObjectId::of(value)
+}
+
+services! { engine;
+    /// Division by zero gives 0, and the one overflow gives the largest number.
+    Divide(left, right) => if right == 0 { 0 } else { left.saturating_div(right) },
+    Remainder(left, right) => left.checked_rem(right).unwrap_or(0),
+    /// From the first number to the second, both included.
+    Random(low, high) => {
+        let spread = if high > low { high.abs_diff(low).saturating_add(1) } else { 1 };
+        low.saturating_add_unsigned(engine.state.random(spread))
+    },
+    InWords(number) => engine.print_in_words(number),
+    Mentions(typed, phrase) => engine.mentions(Span::of(typed), engine.world.literal(Code(phrase as u32))),
+    Member(set, index) => engine.world.set(set as usize).get(index as usize).copied().unwrap_or_default(),
+
+    Notice(object) => engine.notice(id(object)),
+    Knows(actor, object) => engine.knows(id(actor), id(object)),
+    IsListed(object) => engine.is_listed(id(object)),
+    Brightness(viewer) => engine.brightness(id(viewer)) as i32,
+    NextSeen(viewer, previous) => engine.next_seen(id(viewer), id(previous)),
+    NextSeenInOrder(viewer, previous) => engine.next_seen_in_order(id(viewer), id(previous)),
+    Weight(object) => engine.state.weight(id(object)),
+    Load(holder) => engine.state.load(id(holder)),
+    Capacity(holder) => engine.world.detail(id(holder)).capacity,
+    Original(heap) => engine.world.original(id(heap)),
+    NearestHeap(pile) => engine.nearest_heap(id(pile)),
+    Count(holder, thing) => engine.state.count(id(holder), id(thing), true),
+    HasSome(holder, thing) => engine.state.count(id(holder), id(thing), true) > 0,
+    HoldsSome(holder, thing) => engine.state.count(id(holder), id(thing), false) > 0,
+    Transfer(thing, wanted, from, to) => if engine.world.is(id(thing), Traits::PILE) {
+        engine.transfer(id(thing), wanted, id(from), id(to))
+    } else {
+        (wanted > 0 && engine.state.has(id(from), id(thing)) && engine.move_to(id(thing), id(to))).into()
+    },
+    Replace(old, new) => engine.replace(id(old), id(new)),
+    Route(traveller, goal) => i32::from(engine.route(id(traveller), id(goal)).0),
+
+    NextPath(room, previous) => engine.next_path(id(room), id(previous)),
+
+    IsOccupied(holder) => engine.world.seats.all().any(|seat| engine.state.has(id(holder), seat)),
+    IsGuest() => engine.is_guest(),
+    PlayerName() => engine.print_player_name(engine.state.own_seat()),
+    BeginMail() => engine.begin_mail(),
+    SendMail(audience, reply) => engine.send_mail(id(audience), reply),
+    Leave() => engine.flow = Flow::Left,
+
+    PassTurn() => {
+        engine.end_turn();
+        engine.state.count_turn();
+    },
+    Goto(scene) => engine.goto(scene as u16),
+    Order(actor, typed) => engine.order(id(actor), Span::of(typed)),
+    Again() => engine.again(),
+    Oops(word) => engine.oops(Span::of(word)),
+    Undo() => engine.state.undo(),
+    Restart() => {
+        engine.state.mark();
+        engine.open_story();
+    },
+    Save(typed) => engine.save_name(Span::of(typed)).map_or(Verdict::NameTooLong, |name| engine.save(&name)),
+    Restore(typed) => engine.save_name(Span::of(typed)).map_or(Verdict::NameTooLong, |name| engine.restore(&name)),
+    ListSaves() => engine.list_saves(),
+    Transcribe(on) => engine.host.transcribe(on != 0),
+    SetBrief(level) => engine.state.jot(Cell::Brief as usize, level as u16),
+    Pause() => engine.signal(Event::Pause),
+    Clear() => engine.signal(Event::Clear),
+}

@@ -1,0 +1,103 @@
+//! What a world needs of the engine, and how a baked one comes to carry nothing else.
+
+use core::ops::Deref;
+
+use super::{ObjectId, Op, Service, SlotKind, Traits, World};
+
+bitflags::bitflags! {
+    /// Which optional parts a world has.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Extras: u16 {
+        const LISTS = 1;
+        const QUESTIONS = 1 << 1;
+        const TYPOS = 1 << 2;
+        /// Keeps commands for "again" and "oops".
+        const NOTES = 1 << 3;
+        const TWINS = 1 << 4;
+        const PILES = 1 << 5;
+        /// Every-turn rules and timers.
+        const TIME = 1 << 6;
+        const APPEARANCES = 1 << 7;
+        const SCENES = 1 << 8;
+        const KEYWORDS = 1 << 9;
+        /// Many players.
+        const COMPANY = 1 << 10;
+        /// Players can be told of one another.
+        const MAIL = 1 << 11;
+        const ROOMS = 1 << 12;
+        /// Something gives light, or may come to.
+        const LAMPS = 1 << 13;
+        /// Someone other than the player can act.
+        const ACTORS = 1 << 14;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Uses {
+    pub extras: Extras,
+    /// All that any object has.
+    pub traits: Traits,
+    /// A bit for each instruction, service and kind of slot.
+    pub ops: u128,
+    pub services: u64,
+    pub slot_kinds: u8,
+}
+
+/// The way to a world's tables: a `&'static World`, or a type that stands for one world.
+///
+/// The engine is compiled anew for such a type. Every table's address and size is then a constant,
+/// and the code for whatever the world does not use is never generated.
+pub trait Tables: Copy + Deref<Target = World> + 'static {
+    /// All that the world could use.
+    const MAY_USE: Uses;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn has(self, any_of: Extras) -> bool {
+        Self::MAY_USE.extras.bits() & any_of.bits() & self.uses.extras.bits() != 0
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is(self, id: ObjectId, any_of: Traits) -> bool {
+        Self::MAY_USE.traits.bits() & any_of.bits() != 0
+            && self.object(id).traits.bits() & any_of.bits() != 0
+    }
+}
+
+impl Tables for &'static World {
+    const MAY_USE: Uses = Uses {
+        extras: Extras::all(),
+        traits: Traits::all(),
+        ops: !0,
+        services: !0,
+        slot_kinds: !0,
+    };
+}
+
+impl Uses {
+    #[inline(always)]
+    pub(crate) const fn extra(&self, any_of: Extras) -> bool {
+        self.extras.bits() & any_of.bits() != 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn op(&self, op: Op) -> bool {
+        self.ops >> op as u8 & 1 != 0
+    }
+
+    #[inline(always)]
+    pub const fn service(&self, service: Service) -> bool {
+        self.services >> service as u8 & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn has_nouns(&self) -> bool {
+        self.slot(SlotKind::Thing) || self.slot(SlotKind::Anywhere) || self.slot(SlotKind::Room)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn slot(&self, kind: SlotKind) -> bool {
+        self.slot_kinds >> kind as u8 & 1 != 0
+    }
+}
