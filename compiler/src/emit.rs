@@ -8,13 +8,16 @@ use talekiln_engine::tables::*;
 
 use crate::ir::{self, Type};
 use crate::lower::Lowered;
+use crate::sources::Sources;
 
-pub fn emit(lowered: &Lowered, inputs: &[String]) -> TokenStream {
+pub fn source(lowered: &Lowered, sources: &Sources) -> String {
+    let paths = sources.files().iter().filter_map(|file| file.path.as_ref());
+    let inputs = paths.map(|path| path.display().to_string());
     let world = lowered.world;
     macro_rules! fields {
         ($($field:ident)*) => { [$({ let value = world.$field.bake(); quote!($field: #value) }),*] };
     }
-    let fields = fields!(id objects article_length first_nameless details rooms heaps sets vocabulary patterns keywords seats actions rules hooks agenda scenes first_scene vars properties messages code uses keys);
+    let fields = fields!(id objects article_length first_nameless details rooms heaps sets vocabulary patterns keywords seats actions rules hooks agenda scenes first_scene vars properties messages code packing uses keys);
 
     let natives = lowered.natives.iter().map(native);
     let sizes = lowered.sizes.map(|size| size.bake());
@@ -30,6 +33,7 @@ pub fn emit(lowered: &Lowered, inputs: &[String]) -> TokenStream {
             layout: t::Layout::new([#(#sizes),*]),
         }
     })
+    .to_string()
 }
 
 /// A wrapper that calls the function of this name, wherever the world is baked.
@@ -128,7 +132,8 @@ bake!(structs:
     Choice { label form input folded when body }
     Daemon { rule subject gate }
     Property { owners first }
-    SaveKeys { objects objects_by_id vars }
+    SaveKeys { objects objects_by_id vars largest_save }
+    Packing { counts symbols }
     SavedVar { name var kind }
 );
 bake!(u128 => |value| quote!(#value));

@@ -76,6 +76,8 @@ pub struct Script {
 #[derive(Debug, Default)]
 pub struct World {
     pub id: String,
+    /// As written, on one line.
+    pub title: String,
     pub extras: Extras,
     pub undo: u16,
     pub top_score: i32,

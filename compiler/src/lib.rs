@@ -10,16 +10,18 @@ mod english;
 mod ir;
 mod lower;
 mod model;
+mod program;
 mod read;
 mod recipe;
+mod script;
 mod sources;
-
-use std::path::PathBuf;
 
 use diagnostics::Diagnostics;
 pub use diagnostics::Report;
 use lower::Lowered;
+pub use program::{FLASH, Platform, Program, RAM, program};
 pub use recipe::Recipe;
+pub use script::{build, build_game};
 use sources::Sources;
 use talekiln_engine::World;
 
@@ -47,28 +49,7 @@ pub fn load_text(
 
 /// Compiles a world to a constant Rust expression of type `talekiln::World`.
 pub fn bake(recipe: impl Into<Recipe>) -> Result<Compiled<String>, Report> {
-    compile(&recipe.into(), None, true, |lowered, sources| {
-        let paths = sources.files().iter().filter_map(|file| file.path.as_ref());
-        emit::emit(&lowered, &paths.map(|path| path.display().to_string()).collect::<Vec<_>>())
-            .to_string()
-    })
-}
-
-/// Bakes a world from a `build.rs`, for `talekiln::built_world!()` to include. Errors fail the
-/// build.
-pub fn build(recipe: impl Into<Recipe>) {
-    let baked = bake(recipe);
-    let (Ok(Compiled { warnings: report, .. }) | Err(report)) = &baked;
-    report.inputs().for_each(|input| println!("cargo::rerun-if-changed={}", input.display()));
-    let level = if baked.is_ok() { "warning" } else { "error" };
-    report.to_string().lines().for_each(|line| println!("cargo::{level}={line}"));
-    let Ok(Compiled { output, .. }) = baked else { return };
-    let out = std::env::var_os("OUT_DIR").map(|folder| PathBuf::from(folder).join("world.rs"));
-    match out.map(|file| std::fs::write(file, output)) {
-        Some(Ok(())) => {}
-        Some(Err(error)) => println!("cargo::error=cannot write the baked world: {error}"),
-        None => println!("cargo::error=`talekiln::build` must be called from a build script"),
-    }
+    compile(&recipe.into(), None, true, |lowered, sources| emit::source(&lowered, sources))
 }
 
 fn compile<T: Send>(
@@ -125,5 +106,13 @@ fn run_stages(
             )
             .help(format!("here it {instead}; a game built with cargo calls it"));
     }
-    (diagnostics.errors() == 0).then(|| lower::lower(&world, has_natives, diagnostics))
+    let is_small = recipe.is_packed || recipe.platform.is_some();
+    let lowered = (diagnostics.errors() == 0)
+        .then(|| lower::lower(&world, has_natives, is_small, diagnostics))?;
+    if let Some(misfit) = recipe.platform.and_then(|platform| platform.misfit(lowered.world)) {
+        diagnostics
+            .error(None, misfit)
+            .help("`undo`, `players` and `without` in `[game]` can each make it smaller");
+    }
+    Some(lowered)
 }

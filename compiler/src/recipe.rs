@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::Platform;
+
 /// A world's files, and how to compile them. A path alone converts to one.
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
@@ -9,6 +11,10 @@ pub struct Recipe {
     pub(crate) actions: Option<PathBuf>,
     pub(crate) players: Option<u16>,
     pub(crate) is_served: bool,
+    pub(crate) is_packed: bool,
+    pub(crate) without: Vec<String>,
+    pub(crate) seed: Option<u32>,
+    pub(crate) platform: Option<Platform>,
 }
 
 /// What a game's folder may hold, in the order in which it is looked for.
@@ -41,6 +47,26 @@ impl Recipe {
         Self { is_served: true, ..self }
     }
 
+    /// Packs its text and favours size, as a whole game always does where it has no std.
+    pub fn packed(self) -> Self {
+        Self { is_packed: true, ..self }
+    }
+
+    /// Leaves out one more extra or stock verb, as `without` in `[game]` does.
+    pub fn without(mut self, name: impl Into<String>) -> Self {
+        self.without.push(name.into());
+        self
+    }
+
+    /// Fixes what chance decides in a whole game, unless the player gives a seed.
+    pub fn seed(self, seed: u32) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    pub(crate) fn is_for_board(&self) -> bool {
+        self.platform.is_some_and(Platform::is_board)
+    }
+
     pub(crate) fn has_extension(&self, any_of: &[&str]) -> bool {
         let extension = self.path.extension().unwrap_or_default();
         any_of.iter().any(|known| extension.eq_ignore_ascii_case(known))
@@ -52,7 +78,12 @@ impl Recipe {
 
     /// How many seats the world has; 0 for a solo game.
     pub(crate) fn seats(&self, written: Option<u16>) -> u16 {
-        let usual = if self.is_served { 1000 } else { 100 * u16::from(self.is_stag()) };
+        let usual = match () {
+            () if self.is_served => 1000,
+            () if !self.is_stag() => 0,
+            () if self.platform.is_some() => 8,
+            () => 100,
+        };
         self.players.or(written).unwrap_or(usual)
     }
 }

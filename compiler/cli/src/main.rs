@@ -1,6 +1,9 @@
 //! The `talekiln` command.
 
+mod build;
 mod connect;
+mod image;
+mod kit;
 mod world;
 
 use std::io::ErrorKind;
@@ -24,13 +27,15 @@ enum Command {
     Play {
         #[command(flatten)]
         world: WorldArgs,
-        /// Fix what chance decides [default: 0 in a pipe, otherwise from the clock]
+        /// Fix what chance decides [default: 0 in a pipe, otherwise a new one]
         #[arg(long, value_name = "N")]
         seed: Option<u32>,
         /// No wrapping, styles, status line or paging; suits screen readers
         #[arg(long)]
         plain: bool,
     },
+    /// Bake a world into a program, a web page or firmware
+    Build(build::Build),
     /// Host a world for many players
     Serve {
         #[command(flatten)]
@@ -55,6 +60,7 @@ fn main() -> ExitCode {
         Command::Serve { world, options } => {
             load(world.recipe().served()).map(|world| talekiln_server::serve_with(world, &options))
         }
+        Command::Build(build) => Some(conclude(build.run())),
         Command::Connect(connect) => Some(conclude(connect.run())),
     };
     status.unwrap_or(ExitCode::FAILURE)

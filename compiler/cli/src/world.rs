@@ -15,11 +15,15 @@ pub struct WorldArgs {
     /// How many players can share the world [default: the game's own number, or 1000 to serve]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     players: Option<u16>,
+    /// Extras and stock verbs to leave out, beside those that the game names
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    without: Vec<String>,
 }
 
 impl WorldArgs {
     pub fn recipe(&self) -> Recipe {
         let recipe = self.actions.iter().fold(Recipe::new(&self.world), Recipe::actions);
+        let recipe = self.without.iter().fold(recipe, Recipe::without);
         self.players.into_iter().fold(recipe, Recipe::players)
     }
 }
@@ -29,9 +33,12 @@ pub fn show(report: &Report) {
 }
 
 /// Shows every error and warning.
-pub fn load(recipe: Recipe) -> Option<&'static World> {
-    let loaded = talekiln_compiler::load(recipe);
-    let (Ok(Compiled { warnings: report, .. }) | Err(report)) = &loaded;
+pub fn reported<T>(compiled: Result<Compiled<T>, Report>) -> Option<T> {
+    let (Ok(Compiled { warnings: report, .. }) | Err(report)) = &compiled;
     show(report);
-    loaded.ok().map(|compiled| compiled.output)
+    compiled.ok().map(|compiled| compiled.output)
+}
+
+pub fn load(recipe: Recipe) -> Option<&'static World> {
+    reported(talekiln_compiler::load(recipe))
 }

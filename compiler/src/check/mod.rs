@@ -144,6 +144,12 @@ impl Checker<'_> {
         };
         self.required(&game.start, "start", span);
         if let Some(title) = self.required(&game.title, "title", span) {
+            self.world.title = title
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+                .replace("{{", "{")
+                .replace("}}", "}");
             let id = game.id.as_ref().unwrap_or(title);
             let words: Vec<_> = id
                 .split(|letter: char| !letter.is_alphanumeric())

@@ -8,6 +8,7 @@ use talekiln_engine::tables::{
 };
 
 use super::fold::Folder;
+use super::pack::Packer;
 use crate::diagnostics::Diagnostics;
 use crate::ir::{DefineId, Expr, LocalId, Script, World};
 use crate::sources::Span;
@@ -18,6 +19,9 @@ const LARGEST_CODE: usize = 1 << 24;
 pub struct Assembler<'w> {
     world: &'w World,
     pub folder: Folder<'w>,
+    pub packer: Option<Packer>,
+    /// All that the code prints, if it is to be packed.
+    pub texts: IndexSet<String>,
     pub diagnostics: &'w mut Diagnostics,
     /// A bit for each that some code uses.
     pub ops: u128,
@@ -41,10 +45,17 @@ struct Block<'a, 'w> {
 }
 
 impl<'w> Assembler<'w> {
-    pub fn new(world: &'w World, has_natives: bool, diagnostics: &'w mut Diagnostics) -> Self {
+    pub fn new(
+        world: &'w World,
+        folder: Folder<'w>,
+        packer: Option<Packer>,
+        diagnostics: &'w mut Diagnostics,
+    ) -> Self {
         Self {
             world,
-            folder: Folder::new(world, has_natives),
+            folder,
+            packer,
+            texts: IndexSet::new(),
             diagnostics,
             ops: 0,
             services: 0,
@@ -118,7 +129,7 @@ impl Block<'_, '_> {
     /// Writes an expression that is the last thing in its block.
     fn tail(&mut self, expr: &Expr) {
         match expr {
-            Expr::Print(text) => self.print(text, Op::PrintLast),
+            Expr::Print(text) if !text.is_empty() => self.print(text, true),
             Expr::Seq(steps) if let [others @ .., last] = &steps[..] => {
                 others.iter().for_each(|step| self.value(step));
                 self.tail(last);
@@ -171,7 +182,7 @@ impl Block<'_, '_> {
                 let address = self.assembler.define(*define).0;
                 self.call(Op::Call, address, arguments);
             }
-            Expr::Print(text) => self.print(text, Op::Print),
+            Expr::Print(text) => self.print(text, false),
             Expr::Seq(steps) => steps.iter().for_each(|step| self.value(step)),
             Expr::If(condition, then, otherwise) => {
                 let mut skips = self.jumps_if(condition, false);
@@ -309,15 +320,22 @@ impl Block<'_, '_> {
         self.put(op, None, value as u32);
     }
 
-    fn print(&mut self, mut text: &str, last: Op) {
-        loop {
-            let (piece, rest) = text.split_at(text.floor_char_boundary(u8::MAX.into()));
-            self.put(if rest.is_empty() { last } else { Op::Print }, None, piece.len() as u32);
-            self.bytes.extend_from_slice(piece.as_bytes());
-            text = rest;
-            if rest.is_empty() {
-                break;
+    fn print(&mut self, mut text: &str, is_last: bool) {
+        while !text.is_empty() {
+            let piece;
+            (piece, text) = text.split_at(text.floor_char_boundary(u8::MAX.into()));
+            if self.assembler.folder.is_small {
+                self.assembler.texts.insert(piece.to_owned());
             }
+            let packed = self.assembler.packer.as_ref().and_then(|packer| packer.pack(piece));
+            let ops = if packed.is_some() {
+                [Op::Unpack, Op::UnpackLast]
+            } else {
+                [Op::Print, Op::PrintLast]
+            };
+            let bytes = packed.unwrap_or(piece.as_bytes()).to_vec();
+            self.put(ops[usize::from(is_last && text.is_empty())], None, bytes.len() as u32);
+            self.bytes.extend(bytes);
         }
     }
 

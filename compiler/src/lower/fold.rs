@@ -9,6 +9,7 @@ use crate::ir::{DefineId, Expr, World};
 
 /// A definition is written out in place if that comes to no more than this.
 const SMALL: usize = 60;
+const TINY: usize = 8;
 /// Or rather, it is tried if it weighs no more than this before its arguments are known.
 const WORTH_TRYING: usize = 300;
 
@@ -16,6 +17,8 @@ pub struct Folder<'w> {
     world: &'w World,
     /// Whether the author's Rust functions can be called.
     has_natives: bool,
+    /// Size matters more than speed.
+    pub is_small: bool,
     /// All that some object has, or may come to have.
     traits: Traits,
     flags: Flags,
@@ -25,7 +28,7 @@ pub struct Folder<'w> {
 }
 
 impl<'w> Folder<'w> {
-    pub fn new(world: &'w World, has_natives: bool) -> Self {
+    pub fn new(world: &'w World, has_natives: bool, is_small: bool) -> Self {
         let traits = world.objects.iter().map(|object| object.traits).collect::<Traits>();
         let mut flags = Flags::all();
         for (flag, needs) in [
@@ -38,7 +41,16 @@ impl<'w> Folder<'w> {
         }
         let has_limits = world.objects.iter().any(|object| object.capacity != u32::MAX);
         let has_insides = world.objects.iter().any(|object| object.inside.expr != Expr::Nothing);
-        Self { world, has_natives, traits, flags, has_limits, has_insides, defines: HashMap::new() }
+        Self {
+            world,
+            has_natives,
+            is_small,
+            traits,
+            flags,
+            has_limits,
+            has_insides,
+            defines: HashMap::new(),
+        }
     }
 
     pub fn define(&mut self, define: DefineId) -> &Expr {
@@ -126,7 +138,7 @@ impl<'w> Folder<'w> {
                     body.replacing(&Expr::Local(local), value)
                 });
             let inlined = self.fold(filled);
-            if weight(&inlined) <= SMALL {
+            if weight(&inlined) <= if self.is_small { TINY } else { SMALL } {
                 return inlined;
             }
         }

@@ -6,22 +6,24 @@ mod agenda;
 mod assemble;
 mod fold;
 mod keywords;
+mod pack;
 mod prose;
+mod saves;
 mod vocabulary;
-
-use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use talekiln_engine::tables::{
     Action, ActionId, Choice, Code, Detail, Exit, Extras, Flags, Hook, Layout, Manner, Object,
-    ObjectId, Op, Phase, Pile, Property, Role, Room, Rule, RuleId, SaveKeys, SavedVar, Scene,
-    Seats, Service, Slot, Slots, Traits, Uses, VarId, VarKind, World,
+    ObjectId, Op, Phase, Pile, Property, Role, Room, Rule, RuleId, Scene, Seats, Service, Slot,
+    Slots, Traits, Uses, World,
 };
 
 use crate::diagnostics::Diagnostics;
 use crate::english;
-use crate::ir::{self, Expr, Home, Piece, Type};
+use crate::ir::{self, Expr, Home, Piece};
 use assemble::Assembler;
+use fold::Folder;
+use pack::Packer;
 use vocabulary::Words;
 
 /// The tables, and what is needed to write them as Rust but cannot be read back from them.
@@ -29,6 +31,7 @@ pub struct Lowered {
     pub world: &'static World,
 
     pub natives: Vec<ir::Native>,
+    pub title: String,
     pub sizes: [u32; 8],
 }
 
@@ -45,11 +48,30 @@ struct Lowerer<'w> {
     heaps: Vec<i32>,
 }
 
-pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics) -> Lowered {
+/// The code that unpacks text must earn its place too.
+const LEAST_GAIN: usize = 300;
+
+pub fn lower(
+    world: &ir::World,
+    has_natives: bool,
+    is_small: bool,
+    diagnostics: &mut Diagnostics,
+) -> Lowered {
+    let folder = || Folder::new(world, has_natives, is_small);
+    let (plain, texts) = tables(world, Assembler::new(world, folder(), None, diagnostics));
+    // Only now is it known which texts the code has.
+    let packer = is_small.then(|| Packer::new(&Vec::from_iter(texts.iter().map(String::as_str))));
+    match packer.filter(|packer| packer.gain() > LEAST_GAIN) {
+        Some(packer) => tables(world, Assembler::new(world, folder(), Some(packer), diagnostics)).0,
+        None => plain,
+    }
+}
+
+fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, IndexSet<String>) {
     let hooks = file_hooks(world);
     let mut lowerer = Lowerer {
         world,
-        assembler: Assembler::new(world, has_natives, diagnostics),
+        assembler,
         words: Words::new(world),
         ruled: hooks.iter().flatten().map(|hook| hook.1).collect(),
         hooks,
@@ -109,8 +131,8 @@ pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics
         .filter(|home| matches!(home, Home::Agenda(_)))
         .count();
     let is_saved = uses(&[Service::Save, Service::Restore]) || world.seats > 0;
-    let keys = save_keys(world, is_saved, &mut assembler);
-    let seats = seats(world, &keys);
+    let keys = saves::save_keys(world, is_saved, &mut assembler);
+    let seats = saves::seats(world, &keys);
     let seat_cells = usize::from(seats.count) * Seats::size(seats.own.len(), extras);
     let sizes =
         [objects.len(), vars.len(), heaps.len(), groups.len(), daemons, notes, seat_cells, undo]
@@ -151,6 +173,7 @@ pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics
         messages: messages.leak(),
         code: assembler.finish().leak(),
         vocabulary: words.finish(std::mem::take(&mut assembler.letters), assembler.diagnostics),
+        packing: assembler.packer.as_ref().map(|packer| packer.packing).unwrap_or_default(),
         natives: &[],
         uses: Uses {
             extras,
@@ -171,7 +194,15 @@ pub fn lower(world: &ir::World, has_natives: bool, diagnostics: &mut Diagnostics
         keys,
         layout,
     };
-    Lowered { world: Box::leak(tables.into()), natives: world.natives.clone(), sizes }
+    (
+        Lowered {
+            world: Box::leak(tables.into()),
+            natives: world.natives.clone(),
+            title: world.title.clone(),
+            sizes,
+        },
+        assembler.texts,
+    )
 }
 
 fn file_hooks(world: &ir::World) -> Vec<Vec<Hook>> {
@@ -203,84 +234,27 @@ fn starting_value(start: &Expr, assembler: &mut Assembler) -> i32 {
     }
 }
 
-fn seats(world: &ir::World, keys: &SaveKeys) -> Seats {
-    let first = world.objects.iter().position(|object| object.traits.contains(Traits::GUEST));
-    let owned = world
-        .properties
-        .iter()
-        .filter(|property| property.owners.first() == Some(&ObjectId::PLAYER));
-    let owned: IndexSet<_> = owned.map(|property| property.first).collect();
-    let (own, others): (Vec<SavedVar>, Vec<_>) =
-        keys.vars.iter().filter(|_| world.seats > 0).partition(|saved| owned.contains(&saved.var));
-    let references = others.iter().filter(|saved| matches!(saved.kind, VarKind::Object));
-    Seats {
-        first: ObjectId(first.unwrap_or(0) as u16),
-        count: world.seats,
-        own: own.leak(),
-        references: references.map(|saved| saved.var).collect::<Vec<_>>().leak(),
-    }
-}
-
-fn save_keys(world: &ir::World, is_saved: bool, assembler: &mut Assembler) -> SaveKeys {
-    if !is_saved {
-        return SaveKeys { objects: &[], objects_by_id: &[], vars: &[] };
-    }
-    let objects: Vec<_> =
-        world.objects.iter().map(|object| assembler.literal(&object.id)).collect();
-    let named = (0..)
-        .map(ObjectId)
-        .zip(&world.objects)
-        .filter(|(id, object)| object.original == *id && !object.id.is_empty());
-    let mut by_id: Vec<_> = named.map(|(id, _)| id).collect();
-    by_id.sort_by_key(|object| &world.objects[object.index()].id);
-    let mut choices = HashMap::new();
-    let mut vars: Vec<_> = (0..).map(VarId).zip(&world.vars).collect();
-    vars.sort_by_key(|(_, var)| &var.name);
-    let vars = vars.into_iter().map(|(id, var)| {
-        let mut words = |key, words: &[String]| {
-            let literals = || -> &[Code] {
-                Vec::from_iter(
-                    words.iter().map(|word| assembler.literal(word)).collect::<IndexSet<_>>(),
-                )
-                .leak()
-            };
-            VarKind::Word(choices.entry(key).or_insert_with(literals))
-        };
-        let kind = match var.kind {
-            Type::Bool => VarKind::Bool,
-            Type::Object => VarKind::Object,
-            Type::Unit => VarKind::Variant,
-            Type::Text => words(None, &world.texts),
-            Type::Enum(id) => words(Some(id), &world.enums[id.0]),
-            _ => VarKind::Number,
-        };
-        SavedVar { name: assembler.literal(&var.name), var: id, kind }
-    });
-    SaveKeys {
-        vars: vars.collect::<Vec<_>>().leak(),
-        objects: objects.leak(),
-        objects_by_id: by_id.leak(),
-    }
-}
-
 impl Lowerer<'_> {
     fn action(&mut self, index: usize, action: &ir::Action) -> Action {
         let assembler = &mut self.assembler;
         let has_lists = self.world.extras.contains(Extras::LISTS);
-        let slots = action.slots.iter().map(|slot| Slot {
-            kind: slot.kind,
-
-            prefer: assembler.script(&slot.prefer),
-            all: if has_lists { assembler.script(&slot.all) } else { Code::NONE },
-        });
         // The player's own success line is worth having ready, with its agreement worked out.
         let (actor, player) = (Expr::op(Op::Actor, []), Expr::object(ObjectId::PLAYER));
         let report = action.report.clone().map(|line| {
+            if assembler.folder.is_small {
+                return line;
+            }
             Expr::branch(
                 actor.clone().equals(player.clone()),
                 line.clone().replacing(&actor, &player),
                 line,
             )
+        });
+        let slots = action.slots.iter().map(|slot| Slot {
+            kind: slot.kind,
+
+            prefer: assembler.script(&slot.prefer),
+            all: if has_lists { assembler.script(&slot.all) } else { Code::NONE },
         });
         let those = |test: fn(&ir::Slot) -> bool| {
             Slots(action.slots.iter().rev().fold(0, |bits, slot| bits << 1 | u8::from(test(slot))))

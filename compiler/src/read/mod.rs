@@ -15,6 +15,9 @@ use crate::sources::{Sources, Span};
 /// The largest file that is read, in bytes.
 const LARGEST_FILE: u64 = 32 << 20;
 
+/// How many changes can be undone where RAM is scarce, unless the author says.
+const UNDO_ON_A_BOARD: u16 = 40;
+
 macro_rules! built_in {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../library/", $name, ".toml")))),*] };
 }
@@ -61,6 +64,11 @@ impl Reader<'_> {
             self.toml(path, text, &mut model);
         }
         if let Some(game) = &mut model.game {
+            let at = game.with(());
+            game.value.without.extend(recipe.without.iter().map(|name| at.with(name.clone())));
+            if recipe.is_for_board() {
+                game.value.undo.get_or_insert(at.with(UNDO_ON_A_BOARD));
+            }
             let written = game.players.clone().unwrap_or_else(|| game.with(0));
             game.value.players = Some(written.with(recipe.seats(game.players.as_deref().copied())));
         }

@@ -87,6 +87,9 @@ impl<'a, W: Tables> Game<'a, W> {
 
     /// Reads a save from the host's storage. What an edited world cannot take is named in the text.
     pub fn restore(&mut self, name: &[u8], host: &mut dyn Host) -> Verdict {
+        if self.world.keys.objects.is_empty() {
+            return Verdict::NoStorage;
+        }
         self.with_engine(host, &[], |engine| engine.restore(name))
     }
 

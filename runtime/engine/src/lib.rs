@@ -4,7 +4,7 @@
 //! caller owns, and writes to a [`Host`]. It has no allocator, no globals and no I/O.
 //!
 //! Its layers, each using only those before it: `tables`, `state`, `text`, `run`, `save`,
-//! `parser`, `game`, `company`. It is generic over [`Tables`], so that a baked world carries only
+//! `parser`, `game`, `offers`, `company`. It is generic over [`Tables`], so that a baked world carries only
 //! the code that it uses.
 
 #![no_std]
@@ -14,6 +14,7 @@ mod engine;
 mod fallback;
 mod game;
 mod host;
+mod offers;
 mod parser;
 mod run;
 mod save;
@@ -23,7 +24,7 @@ mod text;
 
 pub use game::{Game, Status};
 pub use host::{Ending, Event, Host, SAVE_NAME, Saves, StorageError, Style};
-pub use save::Verdict;
+pub use save::{Verdict, checksum};
 pub use state::layout::LINE;
 pub use tables::{Flags, ObjectId, Tables, World};
 

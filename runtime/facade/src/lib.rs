@@ -1,24 +1,56 @@
 //! Bakes a text adventure into a small, fast program. This is the one crate that a game needs.
 //!
-//! [`world!`] turns a world file into a constant [`World`], and [`play`] plays one in a terminal.
-//! To play it anywhere else, give a [`Game`] some memory and a [`Host`].
+//! [`main!`] makes a whole program of a world. For a program of your own, [`world!`] gives a
+//! constant [`World`]: [`play`] it in a terminal, or give a [`Game`] some memory and a [`Host`].
 
 #![no_std]
 
+mod program;
+
+#[cfg(feature = "board")]
+pub use talekiln_board as board;
 #[cfg(feature = "build")]
-pub use talekiln_compiler::{Recipe, build};
+pub use talekiln_compiler::{Recipe, build, build_game};
 pub use talekiln_engine::*;
 #[cfg(feature = "macro")]
 pub use talekiln_macros::world;
 #[cfg(feature = "server")]
 pub use talekiln_server::{ServeOptions, serve, serve_with};
-#[cfg(feature = "terminal")]
-pub use talekiln_terminal::{Options, play, play_with};
+#[cfg(all(feature = "terminal", any(unix, windows)))]
+pub use talekiln_terminal::*;
+#[cfg(feature = "page")]
+pub use talekiln_web::build_page;
+#[cfg(all(feature = "game", target_family = "wasm"))]
+#[doc(hidden)]
+pub use talekiln_web::module;
 
 /// The world that `talekiln::build` baked in this crate's build script.
 #[macro_export]
 macro_rules! built_world {
     () => {
         include!(concat!(env!("OUT_DIR"), "/world.rs"))
+    };
+}
+
+/// Declares a type that stands for one static [`World`], as in `baked!(Cave = WORLD)`. A [`Game`]
+/// of it is faster, and has only the code that the world uses.
+#[macro_export]
+macro_rules! baked {
+    ($name:ident = $world:path) => {
+        #[derive(Clone, Copy)]
+        struct $name;
+
+        impl ::core::ops::Deref for $name {
+            type Target = $crate::World;
+
+            #[inline(always)]
+            fn deref(&self) -> &$crate::World {
+                &$world
+            }
+        }
+
+        impl $crate::Tables for $name {
+            const MAY_USE: $crate::tables::Uses = $world.uses;
+        }
     };
 }

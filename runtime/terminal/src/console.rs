@@ -1,11 +1,11 @@
 //! The host that a game writes to.
 
-use rustix::fd::OwnedFd;
 use talekiln_engine::{Event, Host, Saves};
 
 use crate::files::{Folder, TRANSCRIPT};
 use crate::output::Output;
 use crate::screen::Screen;
+use crate::system::Failure;
 
 pub struct Console<'a> {
     pub screen: Screen<'a>,
@@ -13,11 +13,11 @@ pub struct Console<'a> {
     pub is_screen: bool,
     pub is_piped: bool,
     pub folder: Option<Folder<'a>>,
-    pub transcript: Option<Output<OwnedFd>>,
+    pub transcript: Option<Output>,
 }
 
 impl Console<'_> {
-    pub fn flush(&mut self) -> rustix::io::Result<()> {
+    pub fn flush(&mut self) -> Result<(), Failure> {
         if self.transcript.as_mut().is_some_and(|transcript| transcript.flush().is_err()) {
             self.transcript = None;
             self.write(b"[The transcript could not be written, and has stopped.]\n");

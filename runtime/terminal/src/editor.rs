@@ -1,11 +1,12 @@
 //! Edits a line on one row, with history, above the status line.
 
 use arrayvec::{ArrayString, ArrayVec};
-use rustix::process::{Signal, kill_current_process_group};
+
 use talekiln_engine::LINE;
 
-use crate::input::{Key, Line, Raw};
+use crate::input::{Key, Line};
 use crate::screen::{Caption, Screen, clip, width};
+use crate::system::{self, Raw};
 
 const PROMPT: &str = "> ";
 const HISTORY: usize = 32;
@@ -41,7 +42,7 @@ impl Editor {
                     screen.output.write(b"\r\x1b[J");
                     let _ = screen.output.flush();
                     drop(raw);
-                    let _ = kill_current_process_group(Signal::TSTP);
+                    system::suspend();
                     raw = Raw::new();
                 }
                 Some(Key::Control(key @ (b'P' | b'N'))) => {

@@ -1,24 +1,43 @@
 //! A game's folder: its saves and its transcript.
 
 use arrayvec::ArrayVec;
-use rustix::fd::OwnedFd;
-use rustix::fs::{self, AtFlags, Mode, OFlags};
-use rustix::io::{Errno, Result};
 use talekiln_engine::{SAVE_NAME, Saves, StorageError};
 
 use crate::output::Output;
+use crate::system::{self, File};
 
 pub const TRANSCRIPT: &[u8] = b"transcript.txt";
 const EXTENSION: &[u8] = b".save";
 const HEX: &[u8; 16] = b"0123456789ABCDEF";
 
-type FileName = ArrayVec<u8, 255>;
+type FileName = ArrayVec<u8, { 3 * SAVE_NAME + EXTENSION.len() }>;
+
+/// It ends in a zero, as the system wants.
+pub struct Path(ArrayVec<u8, 1024>);
+
+impl Path {
+    pub fn join(pieces: &[&[u8]]) -> Option<Self> {
+        let mut path = ArrayVec::new();
+        pieces.iter().try_for_each(|piece| path.try_extend_from_slice(piece)).ok()?;
+        path.try_push(0).ok().map(|()| Self(path))
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        self.0.split_last().map_or(&[], |path| path.1)
+    }
+
+    #[cfg(unix)]
+    pub fn as_c_str(&self) -> &core::ffi::CStr {
+        core::ffi::CStr::from_bytes_until_nul(&self.0).unwrap_or_default()
+    }
+}
 
 pub struct Folder<'a> {
     pub path: &'a [u8],
     /// A save being written, and the name that it will take.
-    writing: Option<(Output<OwnedFd>, FileName)>,
-    reading: Option<OwnedFd>,
+    writing: Option<Output>,
+    name: FileName,
+    reading: Option<File>,
     /// The part of the open save that was last read, and where it starts.
     window: ArrayVec<u8, 4096>,
     window_start: usize,
@@ -26,125 +45,104 @@ pub struct Folder<'a> {
 
 /// Escapes all that a file system might not take as it stands, so that a name is never a path.
 fn file_name(name: &[u8]) -> FileName {
-    let escaped = name.iter().take(SAVE_NAME).flat_map(|&byte| {
-        let is_plain =
-            byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_' || byte == b'-';
-        let (bytes, length) = if is_plain {
-            ([byte; 3], 1)
+    let mut file = FileName::new();
+    for &byte in name {
+        let escape = [b'%', HEX[usize::from(byte >> 4)], HEX[usize::from(byte & 15)]];
+        let is_plain = matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-');
+        let _ = if is_plain {
+            file.try_extend_from_slice(&[byte])
         } else {
-            ([b'%', HEX[usize::from(byte >> 4)], HEX[usize::from(byte & 15)]], 3)
+            file.try_extend_from_slice(&escape)
         };
-        bytes.into_iter().take(length)
-    });
-    escaped.chain(EXTENSION.iter().copied()).collect()
+    }
+    let _ = file.try_extend_from_slice(EXTENSION);
+    file
 }
 
 fn save_name(file: &[u8]) -> Option<ArrayVec<u8, SAVE_NAME>> {
     let (mut name, mut bytes) = (ArrayVec::new(), file.strip_suffix(EXTENSION)?.iter());
     while let Some(&byte) = bytes.next() {
         let mut digit = || char::from(*bytes.next()?).to_digit(16);
-        name.try_push(if byte == b'%' { (digit()? << 4 | digit()?) as u8 } else { byte }).ok()?;
+        let byte = if byte == b'%' { (digit()? << 4 | digit()?) as u8 } else { byte };
+        name.try_push(Some(byte).filter(|byte| !byte.is_ascii_control())?).ok()?;
     }
-    (*file_name(&name) == *file && !name.iter().any(u8::is_ascii_control)).then_some(name)
-}
-
-/// Two games that are running at once must not share one.
-fn temporary_name() -> FileName {
-    let mut digits = itoa::Buffer::new();
-    let process = digits.format(rustix::process::getpid().as_raw_pid());
-    process.bytes().chain(*b".unfinished").collect()
+    (*file_name(&name) == *file).then_some(name)
 }
 
 impl<'a> Folder<'a> {
     pub fn new(path: &'a [u8]) -> Self {
-        Self { path, writing: None, reading: None, window: ArrayVec::new(), window_start: 0 }
-    }
-
-    fn directory(&self) -> Result<OwnedFd> {
-        fs::open(self.path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())
-    }
-
-    fn create(&self, name: &[u8], how: OFlags) -> Result<Output<OwnedFd>> {
-        for end in
-            (1..=self.path.len()).filter(|&end| self.path.get(end).is_none_or(|&byte| byte == b'/'))
-        {
-            // If one of these matters, opening the folder fails.
-            let _ = fs::mkdir(&self.path[..end], Mode::RWXU);
+        Self {
+            path,
+            writing: None,
+            name: FileName::new(),
+            reading: None,
+            window: ArrayVec::new(),
+            window_start: 0,
         }
-        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::CLOEXEC | how;
-        fs::openat(self.directory()?, name, flags, Mode::RUSR | Mode::WUSR).map(Output::new)
     }
 
-    pub fn transcript(&self) -> Option<Output<OwnedFd>> {
-        self.create(TRANSCRIPT, OFlags::APPEND).ok()
+    fn file(&self, name: &[u8]) -> Option<Path> {
+        Path::join(&[self.path, b"/", name])
     }
 
-    fn put_in_place(&mut self) -> Result<()> {
-        let ((mut output, name), directory) =
-            (self.writing.take().ok_or(Errno::INVAL)?, self.directory()?);
-        let temporary = temporary_name();
-        let written = output.flush().and_then(|()| fs::fsync(&output.file));
-        let renamed =
-            written.and_then(|()| fs::renameat(&directory, &*temporary, &directory, &*name));
-        let _ = if renamed.is_ok() {
-            fs::fsync(&directory)
-        } else {
-            fs::unlinkat(&directory, &*temporary, AtFlags::empty())
-        };
+    /// Two games that are running at once must not share one.
+    fn temporary(&self) -> Option<Path> {
+        self.file(file_name(&system::process_id().to_le_bytes()).strip_suffix(EXTENSION)?)
+    }
+
+    fn create(&self, path: &Path, appends: bool) -> Option<Output> {
+        let whole = path.as_bytes();
+        for end in (1..whole.len()).filter(|&end| whole[end] == b'/') {
+            // If one of these matters, making the file fails.
+            system::make_folder(&Path::join(&[whole.get(..end)?])?);
+        }
+        File::create(path, appends).map(Output::new)
+    }
+
+    pub fn transcript(&self) -> Option<Output> {
+        self.create(&self.file(TRANSCRIPT)?, true)
+    }
+
+    fn put_in_place(&mut self) -> Option<()> {
+        let written =
+            self.writing.as_mut().and_then(|output| output.flush().ok().and(output.file.sync()));
+        self.writing = None;
+        let temporary = self.temporary()?;
+        let renamed = written.and_then(|()| system::rename(&temporary, &self.file(&self.name)?));
+        system::remove(&temporary);
+        File::open(&self.file(&[])?).and_then(|folder| folder.sync());
         renamed
-    }
-
-    fn each_file(&self, mut visit: impl FnMut(&[u8])) -> Result<()> {
-        // Only Linux can list a folder without allocating.
-        #[cfg(target_os = "linux")]
-        let mut buffer = [core::mem::MaybeUninit::uninit(); 2048];
-        #[cfg(target_os = "linux")]
-        let mut entries = fs::RawDir::new(self.directory()?, &mut buffer);
-        #[cfg(not(target_os = "linux"))]
-        let mut entries = fs::Dir::new(self.directory()?)?;
-        while let Some(entry) = entries.next() {
-            visit(entry?.file_name().to_bytes());
-        }
-        Ok(())
     }
 }
 
 impl Saves for Folder<'_> {
-    fn begin(&mut self, name: &[u8]) -> core::result::Result<(), StorageError> {
-        let output = self.create(&temporary_name(), OFlags::TRUNC).map_err(|_| StorageError)?;
-        self.writing = Some((output, file_name(name)));
-        Ok(())
+    fn begin(&mut self, name: &[u8]) -> Result<(), StorageError> {
+        self.name = file_name(name);
+        self.writing = self.temporary().and_then(|path| self.create(&path, false));
+        self.append(&[])
     }
 
-    fn append(&mut self, bytes: &[u8]) -> core::result::Result<(), StorageError> {
-        self.writing.as_mut().map(|(output, _)| output.write(bytes)).ok_or(StorageError)
+    fn append(&mut self, bytes: &[u8]) -> Result<(), StorageError> {
+        self.writing.as_mut().map(|output| output.write(bytes)).ok_or(StorageError)
     }
 
-    fn commit(&mut self) -> core::result::Result<(), StorageError> {
-        self.put_in_place().map_err(|_| StorageError)
+    fn commit(&mut self) -> Result<(), StorageError> {
+        self.put_in_place().ok_or(StorageError)
     }
 
-    fn open(&mut self, name: &[u8]) -> core::result::Result<usize, StorageError> {
-        let open =
-            |directory| fs::openat(directory, &*file_name(name), OFlags::CLOEXEC, Mode::empty());
-        let file = self.reading.insert(self.directory().and_then(open).map_err(|_| StorageError)?);
+    fn open(&mut self, name: &[u8]) -> Result<usize, StorageError> {
+        self.reading = self.file(&file_name(name)).and_then(|path| File::open(&path));
         self.window.clear();
-        fs::fstat(file).map(|status| status.st_size as usize).map_err(|_| StorageError)
+        self.reading.as_ref().and_then(File::length).ok_or(StorageError)
     }
 
-    fn read_at(
-        &mut self,
-        offset: usize,
-        buffer: &mut [u8],
-    ) -> core::result::Result<(), StorageError> {
+    fn read_at(&mut self, offset: usize, buffer: &mut [u8]) -> Result<(), StorageError> {
         if offset < self.window_start
             || offset + buffer.len() > self.window_start + self.window.len()
         {
             (self.window, self.window_start) = ([0; _].into(), offset);
-            let read = self
-                .reading
-                .as_ref()
-                .and_then(|file| rustix::io::pread(file, &mut *self.window, offset as u64).ok());
+            let read =
+                self.reading.as_ref().and_then(|file| file.read_at(offset, &mut self.window));
             self.window.truncate(read.unwrap_or(0));
         }
         let bytes =
@@ -153,13 +151,16 @@ impl Saves for Folder<'_> {
     }
 
     fn name_after(&mut self, previous: &[u8], name: &mut [u8; SAVE_NAME]) -> Option<usize> {
-        let mut first = None;
-        let found = self.each_file(|file| {
-            let later = save_name(file).filter(|name| **name > *previous);
-            first = first.take().into_iter().chain(later).min();
-        });
-        let first = found.ok().and(first)?;
-        name[..first.len()].copy_from_slice(&first);
-        Some(first.len())
+        let mut length = None;
+        system::each_file(&self.file(&[])?, |file| {
+            let least = length.and_then(|length| name.get(..length));
+            if let Some(other) = save_name(file)
+                .filter(|other| **other > *previous && least.is_none_or(|least| **other < *least))
+            {
+                name.iter_mut().zip(&other).for_each(|(place, &byte)| *place = byte);
+                length = Some(other.len());
+            }
+        })?;
+        length
     }
 }

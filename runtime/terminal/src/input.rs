@@ -3,13 +3,9 @@
 use core::sync::atomic::{AtomicBool, Ordering};
 
 use arrayvec::ArrayVec;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::Errno;
-use rustix::stdio::stdin;
-use rustix::termios::{
-    InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr,
-};
 use talekiln_engine::LINE;
+
+use crate::system;
 
 /// One byte more than the engine takes, so that it can tell a line that is too long.
 pub type Line = ArrayVec<u8, { LINE + 1 }>;
@@ -31,32 +27,6 @@ pub enum Key {
     Control(u8),
     Delete,
     Unknown,
-}
-
-/// Takes keys one at a time, unechoed, for as long as it lives.
-pub struct Raw(Option<Termios>);
-
-impl Raw {
-    pub fn new() -> Self {
-        let before = tcgetattr(stdin()).ok();
-        if let Some(mut raw) = before.clone() {
-            raw.local_modes -=
-                LocalModes::ICANON | LocalModes::ECHO | LocalModes::ISIG | LocalModes::IEXTEN;
-            raw.input_modes -= InputModes::IXON;
-            raw.special_codes[SpecialCodeIndex::VMIN] = 1;
-            raw.special_codes[SpecialCodeIndex::VTIME] = 0;
-            let _ = tcsetattr(stdin(), OptionalActions::Drain, &raw);
-        }
-        Self(before)
-    }
-}
-
-impl Drop for Raw {
-    fn drop(&mut self) {
-        if let Some(before) = &self.0 {
-            let _ = tcsetattr(stdin(), OptionalActions::Drain, before);
-        }
-    }
 }
 
 /// How many bytes come before the first control character.
@@ -89,18 +59,12 @@ impl<'a> Input<'a> {
     }
 
     /// Gives false at the end of the input, or when the time is up.
-    fn refill(&mut self, timeout: Option<&Timespec>) -> bool {
-        // Unlike `read`, `poll` always returns when a signal arrives.
+    fn refill(&mut self, milliseconds: Option<u32>) -> bool {
         while !self.stopped.load(Ordering::Relaxed) {
-            match poll(&mut [PollFd::new(&stdin(), PollFlags::IN)], timeout) {
-                Ok(0) => return false,
-                Err(Errno::INTR) => continue,
-                _ => {
-                    (self.start, self.end) =
-                        (0, rustix::io::read(stdin(), &mut self.buffer).unwrap_or(0))
-                }
+            if let Some(length) = system::read_input(&mut self.buffer, milliseconds) {
+                (self.start, self.end) = (0, length);
+                return length > 0;
             }
-            return self.has_waiting();
         }
         false
     }
@@ -128,25 +92,19 @@ impl<'a> Input<'a> {
         }
     }
 
-    fn byte(&mut self, timeout: Option<&Timespec>) -> Option<u8> {
+    fn byte(&mut self, timeout: Option<u32>) -> Option<u8> {
         let _ = self.has_waiting() || self.refill(timeout);
         self.waiting().first().copied().inspect(|_| self.start += 1)
     }
 
     /// A byte that is part of the same key press, and so comes at once.
     fn following_byte(&mut self) -> Option<u8> {
-        self.byte(Some(&Timespec { tv_sec: 0, tv_nsec: 50_000_000 }))
+        self.byte(Some(50))
     }
 
-    /// Lets time pass, and drops whatever is typed meanwhile. A signal cuts it short.
     pub fn ignore_for(&mut self, milliseconds: u32) {
-        let time = Timespec {
-            tv_sec: (milliseconds / 1000).into(),
-            tv_nsec: (milliseconds % 1000 * 1_000_000).into(),
-        };
         if !self.stopped.load(Ordering::Relaxed) {
-            let _ = poll(&mut [], Some(&time));
-            let _ = rustix::termios::tcflush(stdin(), rustix::termios::QueueSelector::IFlush);
+            system::ignore_input_for(milliseconds);
         }
     }
 

@@ -1,19 +1,38 @@
-//! Plays a Talekiln world in a terminal or a pipe, on Unix.
+//! Plays a Talekiln world in a terminal or a pipe.
 //!
-//! Only `process`, which reads the arguments and the environment, uses std or allocates.
+//! It needs neither std nor an allocator. `system` has all that differs between platforms, and
+//! `start` the two ways in.
 
 #![no_std]
-
-extern crate std;
+#![cfg(any(unix, windows))]
 
 mod console;
 mod editor;
 mod files;
 mod input;
+mod launch;
 mod output;
-mod process;
 mod screen;
 mod session;
 
-pub use process::{Options, play, play_with};
+#[cfg_attr(unix, path = "system/unix.rs")]
+#[cfg_attr(windows, path = "system/windows.rs")]
+mod system;
+
+cfg_select! {
+    all(feature = "bare", panic = "abort", target_os = "linux", target_arch = "x86_64", not(debug_assertions)) => {
+        #[doc(hidden)]
+        #[path = "start/bare.rs"]
+        pub mod start;
+    }
+    _ => {
+        extern crate std;
+        #[doc(hidden)]
+        #[path = "start/hosted.rs"]
+        pub mod start;
+        pub use start::{play, play_with};
+    }
+}
+
+pub use launch::Options;
 pub use talekiln_engine::World;

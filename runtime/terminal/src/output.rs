@@ -1,31 +1,25 @@
-//! Buffered writing to a file descriptor.
+//! Buffered writing to a file.
 
-use rustix::fd::AsFd;
-use rustix::io::{Errno, Result};
+use arrayvec::ArrayVec;
 
-const SIZE: usize = 8192;
+use crate::system::{Failure, File};
 
-pub struct Output<F> {
-    pub file: F,
-    buffer: [u8; SIZE],
-    length: usize,
+pub struct Output {
+    pub file: File,
+    buffer: ArrayVec<u8, 8192>,
     /// The first failure. Nothing is written after it.
-    result: Result<()>,
+    result: Result<(), Failure>,
 }
 
-impl<F: AsFd> Output<F> {
-    pub fn new(file: F) -> Self {
-        Self { file, buffer: [0; SIZE], length: 0, result: Ok(()) }
+impl Output {
+    pub fn new(file: File) -> Self {
+        Self { file, buffer: ArrayVec::new(), result: Ok(()) }
     }
 
     #[inline]
     pub fn write(&mut self, bytes: &[u8]) {
-        match self.buffer.get_mut(self.length..).and_then(|free| free.get_mut(..bytes.len())) {
-            Some(free) => {
-                self.length += bytes.len();
-                free.copy_from_slice(bytes);
-            }
-            None => self.spill(bytes),
+        if self.buffer.try_extend_from_slice(bytes).is_err() {
+            self.spill(bytes);
         }
     }
 
@@ -39,23 +33,12 @@ impl<F: AsFd> Output<F> {
     #[cold]
     #[inline(never)]
     fn spill(&mut self, bytes: &[u8]) {
-        self.result = self.flush().and_then(|()| write_all(&self.file, bytes));
+        self.result = self.flush().and_then(|()| self.file.write_all(bytes));
     }
 
-    pub fn flush(&mut self) -> Result<()> {
-        let waiting = self.buffer.get(..core::mem::take(&mut self.length)).unwrap_or(&[]);
-        self.result = self.result.and_then(|()| write_all(&self.file, waiting));
+    pub fn flush(&mut self) -> Result<(), Failure> {
+        self.result = self.result.and_then(|()| self.file.write_all(&self.buffer));
+        self.buffer.clear();
         self.result
     }
-}
-
-fn write_all(file: impl AsFd, mut bytes: &[u8]) -> Result<()> {
-    while !bytes.is_empty() {
-        match rustix::io::write(&file, bytes) {
-            Ok(written) => bytes = bytes.get(written..).unwrap_or(&[]),
-            Err(Errno::INTR) => {}
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(())
 }

@@ -1,13 +1,13 @@
 //! Wraps, styles and pages text for a real terminal.
 
 use arrayvec::{ArrayString, ArrayVec};
-use rustix::fd::BorrowedFd;
-use rustix::stdio::stdout;
+
 use talekiln_engine::{Host, Style};
 use unicode_width::UnicodeWidthChar;
 
-use crate::input::{Input, Raw};
+use crate::input::Input;
 use crate::output::Output;
+use crate::system::{self, File, Raw};
 
 /// A short text from the world, such as half of the status line.
 #[derive(Default)]
@@ -40,7 +40,7 @@ pub fn clip(text: &str, mut room: usize) -> &str {
 /// Standard input and output, and what a terminal has been shown since the last prompt.
 pub struct Screen<'a> {
     pub input: Input<'a>,
-    pub output: Output<BorrowedFd<'static>>,
+    pub output: Output,
     pub styled: bool,
     pub more: Caption,
     pub columns: usize,
@@ -57,7 +57,7 @@ pub struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     pub fn new(input: Input<'a>, styled: bool) -> Self {
-        let (output, more, word) = (Output::new(stdout()), Caption::default(), ArrayVec::new());
+        let (output, more, word) = (Output::new(File::STDOUT), Caption::default(), ArrayVec::new());
         Self {
             input,
             output,
@@ -76,9 +76,9 @@ impl<'a> Screen<'a> {
 
     /// Starts a fresh page, at the terminal's present size.
     pub fn measure(&mut self) {
-        let size = rustix::termios::tcgetwinsize(stdout()).ok().filter(|size| size.ws_col > 0);
+        let size = system::screen_size().filter(|size| size.0 > 0);
         (self.columns, self.rows) =
-            size.map_or((80, 24), |size| (size.ws_col.max(4).into(), size.ws_row.into()));
+            size.map_or((80, 24), |size| (size.0.max(4).into(), size.1.into()));
         self.lines = 0;
     }
 

@@ -3,13 +3,14 @@
 use core::sync::atomic::AtomicBool;
 
 use talekiln_engine::tables::Message;
-use talekiln_engine::{Game, Status};
+use talekiln_engine::{Game, Status, Tables};
 
 use crate::console::Console;
 use crate::editor::Editor;
 use crate::files::Folder;
 use crate::input::{Input, Line};
 use crate::screen::{Caption, Screen};
+use crate::system::Failure;
 
 const PROMPT: &[u8] = b"\n> ";
 
@@ -32,7 +33,7 @@ pub struct Settings<'a> {
     pub stopped: &'a AtomicBool,
 }
 
-pub fn run(mut game: Game, settings: &Settings) -> rustix::io::Result<()> {
+pub fn run(mut game: Game<impl Tables>, settings: &Settings) -> Result<(), Failure> {
     let mode = settings.mode;
     let mut console = Console {
         screen: Screen::new(Input::new(settings.stopped), mode == Mode::Screen { styled: true }),
@@ -77,7 +78,7 @@ fn read_piped(console: &mut Console, line: &mut Line) -> bool {
 
 fn read_typed(
     console: &mut Console,
-    game: &mut Game,
+    game: &mut Game<impl Tables>,
     editor: &mut Editor,
     line: &mut Line,
 ) -> bool {

@@ -145,12 +145,18 @@ impl<W: Tables> Engine<'_, W> {
     fn show(&mut self, scene: &Scene) {
         self.hold(Hold::PARAGRAPH);
         self.run_about(scene.text, 0, 0);
+        self.each_offered(scene, |engine, number, choice| {
+            engine.say(Message::Numbered, number, 0);
+            engine.run_about(choice.label, 0, 0);
+        });
+    }
+
+    pub(crate) fn each_offered(&mut self, scene: &Scene, visit: impl Fn(&mut Self, i32, &Choice)) {
         let mut number = 0;
         for choice in scene.choices {
             if self.is_offered(choice) {
                 number += 1;
-                self.say(Message::Numbered, number, 0);
-                self.run_about(choice.label, 0, 0);
+                visit(self, number, choice);
             }
         }
     }

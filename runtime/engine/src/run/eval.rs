@@ -275,11 +275,15 @@ impl<W: Tables> Engine<'_, W> {
                 }
                 Op::Quit => self.flow = Flow::Quit,
 
-                Op::Print | Op::PrintLast => {
+                Op::Print | Op::PrintLast | Op::Unpack | Op::UnpackLast => {
                     let length = usize::from(operand!(byte));
                     let Some((text, after)) = rest.split_at_checked(length) else { break };
-                    self.print(text);
-                    if op == Op::PrintLast {
+                    if uses!(Unpack, UnpackLast) && matches!(op, Op::Unpack | Op::UnpackLast) {
+                        self.print_packed(text)
+                    } else {
+                        self.print(text)
+                    }
+                    if matches!(op, Op::PrintLast | Op::UnpackLast) {
                         break;
                     }
                     rest = after;
@@ -291,10 +295,7 @@ impl<W: Tables> Engine<'_, W> {
                 Op::Style if uses!(Style) => self.set_style(operand!(byte)),
                 Op::PrintDigits if uses!(PrintDigits) => self.print_digits(value),
                 Op::PrintTyped => self.print(Span::of(value).cut(self.text)),
-                Op::PrintDirection if uses!(PrintDirection) => {
-                    let word = world.vocabulary.directions.get((value as usize).wrapping_sub(1));
-                    self.print_word(word.copied().unwrap_or_default());
-                }
+                Op::PrintDirection if uses!(PrintDirection) => self.print_direction(value),
                 Op::PrintName if uses!(PrintName) => self.print_name(object),
                 Op::PrintThe if uses!(PrintThe) => self.print_the(object),
                 Op::PrintA if uses!(PrintA) => self.print_some(object, self.state.amount(object)),

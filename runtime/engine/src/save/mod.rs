@@ -42,6 +42,13 @@ pub enum Verdict {
     TooNew,
 }
 
+/// The CRC-32 that ends a save, for a host that wants one of its own.
+pub fn checksum(bytes: &[u8]) -> u32 {
+    let mut digest = CHECKSUM.digest();
+    digest.update(bytes);
+    digest.finalize()
+}
+
 impl World {
     /// The flags that mean something for this object.
     fn capable_flags(&self, object: ObjectId) -> Flags {

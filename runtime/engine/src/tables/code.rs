@@ -15,6 +15,19 @@ pub const JUMP_IF_TRUE: u8 = 0x80;
 /// The code ends in this many spare bytes, so that any instruction is fetched in one read.
 pub const LONGEST_INSTRUCTION: usize = 5;
 
+/// What packed text is read with.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Packing {
+    /// How many symbols have a code of each length, from 1 bit up.
+    pub counts: &'static [u16],
+    /// Three bytes for each: the 12-bit indices of its halves, or a byte and [`LEAF`].
+    pub symbols: &'static [u8],
+}
+
+pub const LEAF: u16 = 0xFFF;
+/// How deep pairs can lie within pairs.
+pub const DEEPEST_PAIR: usize = 8;
+
 macro_rules! ops {
     ($($(#[$doc:meta])* $name:ident $(: $operand:literal)?,)*) => {
         /// An instruction.
@@ -140,6 +153,9 @@ ops! {
     Print: 1,
     /// Prints, then returns.
     PrintLast: 1,
+    /// The same two for packed text.
+    Unpack: 1,
+    UnpackLast: 1,
     Space,
     EndLine,
     Paragraph,

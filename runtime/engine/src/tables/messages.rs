@@ -22,6 +22,7 @@ messages! {
     Arrival = "arrival" A,
     LightGained = "light_gained",
     LightLost = "light_lost",
+    Recap = "recap",
     Ending = "ending",
     GameOver = "game_over",
     StatusPlace = "status_place",
@@ -67,6 +68,7 @@ messages! {
     Corrected = "corrected" T,
     WontObey = "wont_obey" A,
 
+    FollowPath = "follow_path" A,
     Composite = "composite",
     TriggerAlone = "trigger_alone" T,
     Extraneous = "extraneous" T,

@@ -70,6 +70,7 @@ pub struct World {
     pub properties: &'static [Property],
     pub messages: &'static [Code],
     pub code: &'static [u8],
+    pub packing: Packing,
 
     pub natives: &'static [Native],
     pub uses: Uses,

@@ -71,6 +71,8 @@ pub struct SaveKeys {
     pub objects_by_id: &'static [ObjectId],
     /// Sorted by name.
     pub vars: &'static [SavedVar],
+    /// No save has more bytes than this.
+    pub largest_save: u32,
 }
 
 #[derive(Clone, Copy, Debug)]

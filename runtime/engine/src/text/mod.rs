@@ -3,5 +3,6 @@
 mod listing;
 mod names;
 mod printer;
+mod unpack;
 
 pub(crate) use printer::{Hold, Printer};

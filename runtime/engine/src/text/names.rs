@@ -68,6 +68,11 @@ impl<W: Tables> Engine<'_, W> {
         }
     }
 
+    pub fn print_direction(&mut self, direction: i32) {
+        let word = self.world.vocabulary.directions.get((direction as usize).wrapping_sub(1));
+        self.print_word(word.copied().unwrap_or_default());
+    }
+
     pub fn print_digits(&mut self, number: i32) {
         self.print(itoa::Buffer::new().format(number).as_bytes());
     }
