@@ -24,6 +24,9 @@ const SAVES: usize = 64 << 10;
 /// Enough for rules that nest as deep as the engine lets them.
 const STACK: usize = 9 << 10;
 
+/// The state lies on the stack, which Linux usually limits to 8 MiB.
+const STATIC_STATE: usize = 6 << 20;
+
 /// The files and linker arguments that make a crate's `talekiln::main!()` a program.
 #[derive(Debug)]
 pub struct Program {
@@ -120,6 +123,10 @@ impl Platform {
             Self::Microbit if save > largest_save => Some(format!(
                 "the world's saves are {} bytes too large for a micro:bit",
                 save - largest_save
+            )),
+            Self::Static if memory > STATIC_STATE => Some(format!(
+                "the world's state is {} bytes too large for a program with no allocator",
+                memory - STATIC_STATE
             )),
             _ => None,
         }

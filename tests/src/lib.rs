@@ -1,5 +1,8 @@
 //! What the tests and benchmarks share: a game in memory, and the formats that drive one.
 
+#[cfg(unix)]
+pub mod board;
+pub mod browser;
 pub mod cases;
 pub mod programs;
 pub mod server;

@@ -38,3 +38,20 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]> + Send) -> Output {
         child.wait_with_output().expect("the program's output")
     })
 }
+
+/// Each bundled game's world, and its transcripts.
+pub fn games() -> Vec<(PathBuf, Vec<PathBuf>)> {
+    let entries = |folder: PathBuf| {
+        folder.read_dir().expect("a folder").map(|entry| entry.expect("an entry").path())
+    };
+    let games = entries(root().join("games")).map(|game| {
+        let machine = entries(game.clone())
+            .find(|file| file.extension().is_some_and(|extension| extension == "gfl"));
+        (machine.unwrap_or(game.clone()), entries(game.join("transcripts")).collect())
+    });
+    games.collect()
+}
+
+pub fn commands(transcript: &str) -> Vec<&str> {
+    transcript.lines().filter_map(|line| line.strip_prefix("> ")).collect()
+}

@@ -78,7 +78,7 @@ impl Session {
 
     /// Plays the commands of a transcript, and gives what a piped game would print after its opening.
     pub fn replay(&mut self, transcript: &str) -> String {
-        let commands = transcript.lines().filter_map(|line| line.strip_prefix("> "));
+        let commands = crate::programs::commands(transcript).into_iter();
         commands.map(|command| format!("\n> {command}\n{}", self.play(command))).collect()
     }
 

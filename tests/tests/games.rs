@@ -2,24 +2,17 @@
 
 use std::process::Command;
 
-use talekiln_tests::programs::{program, root, run};
+use talekiln_tests::programs::{commands, games, program, run};
 
 #[test]
 fn baked_games_and_the_command_give_their_transcripts() {
     let (talekiln, data) = (program("talekiln"), tempfile::tempdir().unwrap());
     let mut played = 0;
-    for game in root().join("games").read_dir().unwrap().map(|entry| entry.unwrap()) {
-        let machine = game.path().join(game.file_name()).with_extension("gfl");
-        let world = if machine.exists() { machine } else { game.path() };
-        let baked = program(game.file_name().to_str().unwrap());
-        for file in
-            game.path().join("transcripts").read_dir().unwrap().map(|entry| entry.unwrap().path())
-        {
+    for (world, transcripts) in games() {
+        let baked = program(world.file_stem().unwrap().to_str().unwrap());
+        for file in transcripts {
             let expected = std::fs::read_to_string(&file).unwrap();
-            let input: String = expected
-                .lines()
-                .filter_map(|line| Some(format!("{}\n", line.strip_prefix("> ")?)))
-                .collect();
+            let input = commands(&expected).join("\n") + "\n";
             let play = |command: &mut Command| {
                 let output = run(command.env("XDG_DATA_HOME", data.path()), &input);
                 assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");

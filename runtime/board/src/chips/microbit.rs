@@ -33,6 +33,23 @@ const START_UP: [(usize, u32); 10] = [
     (UART, 1),
 ];
 
+// The compiler's own are unrolled, and take over 2 KiB. They cannot be written in Rust, which
+// would call them again.
+core::arch::global_asm!(
+    ".macro named name; .globl \\name; .thumb_func; \\name:; .endm",
+    ".irp unit, , 4, 8; named __aeabi_memmove\\unit; .endr",
+    "cmp r0, r1; bls 4f",
+    "2: subs r2, #1; bcc 3f; ldrb r3, [r1, r2]; strb r3, [r0, r2]; b 2b",
+    ".irp unit, , 4, 8; named __aeabi_memcpy\\unit; .endr",
+    "4: adds r0, r2; adds r1, r2; rsbs r2, r2, #0; beq 3f",
+    "2: ldrb r3, [r1, r2]; strb r3, [r0, r2]; adds r2, #1; bne 2b",
+    "3: bx lr",
+    ".irp unit, , 4, 8; named __aeabi_memclr\\unit; .endr",
+    "movs r2, #0",
+    ".irp unit, , 4, 8; named __aeabi_memset\\unit; .endr",
+    "2: subs r1, #1; bcc 3b; strb r2, [r0, r1]; b 2b",
+);
+
 fn set(address: usize, value: u32) {
     Register(address).set(value);
 }

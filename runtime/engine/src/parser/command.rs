@@ -123,6 +123,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     #[cold]
+    #[inline(never)]
     fn fail(&mut self, failure: &Failure, words: &Words) {
         if self.world.has(Extras::TYPOS) && self.correct(failure, words) {
             return;

@@ -171,6 +171,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     /// Carries out the command on each thing of its list, with a label if there are several.
+    #[inline(never)]
     pub(crate) fn carry_out_list(&mut self, command: &Command, tokens: &[Token]) {
         let slot = command.list.map_or(0, usize::from);
         let mut command = *command;
@@ -229,6 +230,7 @@ impl<W: Tables> Engine<'_, W> {
         }
     }
 
+    #[inline(never)]
     fn gather(&mut self, command: &Command, list: List) {
         let mut keeps_them = false;
         let _ = self

@@ -109,12 +109,14 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     /// Gives false if there is nothing to repeat.
+    #[inline(never)]
     pub(crate) fn again(&mut self) -> bool {
         let line = self.read_note(Note::LastCommand);
         self.with_text(&line, |engine| engine.obey_from(0, ObjectId::PLAYER))
     }
 
     /// Gives false if there is nothing to mend.
+    #[inline(never)]
     pub(crate) fn oops(&mut self, word: Span) -> bool {
         if self.state.header(Cell::Pending) != Awaits::Oops as u16 {
             return false;
@@ -127,6 +129,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     /// Whether typed text has each word of a phrase, in any case and order.
+    #[inline(never)]
     pub(crate) fn mentions(&self, typed: Span, phrase: &[u8]) -> bool {
         let vocabulary = &self.world.vocabulary;
         let words_of = |text| {

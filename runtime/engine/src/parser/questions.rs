@@ -9,6 +9,7 @@ use crate::tables::{
 };
 
 impl<W: Tables> Engine<'_, W> {
+    #[inline(never)]
     pub(crate) fn ask(&mut self, failure: &Failure, words: &Words) {
         self.act = failure.command.act;
         match failure.fault {
@@ -103,6 +104,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     /// If the line starts with an answer, finishes the command and gives where the rest starts.
+    #[inline(never)]
     pub(crate) fn answer(&mut self) -> Option<usize> {
         let awaits = self.state.header(Cell::Pending);
         if awaits == Awaits::Oops as u16 {
@@ -145,6 +147,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     /// Asked what to put it in, a player may well answer "in the box", or "on the shelf".
+    #[inline(never)]
     fn with_own_preposition(
         &mut self,
         answer: &[u8],

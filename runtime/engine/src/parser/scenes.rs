@@ -86,6 +86,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     /// Whether the line is something like `undo` or `save`.
+    #[inline(never)]
     fn is_about_the_game(&mut self) -> bool {
         let (mut words, mut command) = (Words::new(), Command::new(ObjectId::PLAYER));
         words.read(&self.world.vocabulary, self.text, 0);

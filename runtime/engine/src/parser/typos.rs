@@ -40,6 +40,7 @@ fn is_slip(typed: &[u8], meant: &[u8]) -> bool {
 
 impl<W: Tables> Engine<'_, W> {
     /// Obeys the command as it was probably meant. Gives false if it has no such slip.
+    #[inline(never)]
     pub(crate) fn correct(&mut self, failure: &Failure, words: &Words) -> bool {
         let Some(slip) = self.find_slip(failure, words) else { return false };
         let actor = failure.command.act.actor;

@@ -30,6 +30,7 @@ pub(crate) struct Reader<'e, 'a, W> {
 }
 
 impl<W: Tables> Engine<'_, W> {
+    #[inline(never)]
     pub fn restore(&mut self, name: &[u8]) -> Verdict {
         let Some(saves) = self.host.saves() else { return Verdict::NoStorage };
         let Ok(length) = saves.open(name) else { return Verdict::Failed };
@@ -97,6 +98,7 @@ impl<W: Tables> Reader<'_, '_, W> {
         Ok(())
     }
 
+    #[inline(never)]
     fn verify(&mut self) -> Result<(), Verdict> {
         let (mut digest, mut chunk) = (CHECKSUM.digest(), [0; 64]);
         while self.offset < self.end {
@@ -145,6 +147,7 @@ impl<W: Tables> Reader<'_, '_, W> {
         }
     }
 
+    #[inline(never)]
     fn scene(&mut self, pass: Pass) -> Result<(), Verdict> {
         let (world, id) = (self.engine.world, self.text()?);
         if pass == Pass::Apply {
@@ -159,6 +162,7 @@ impl<W: Tables> Reader<'_, '_, W> {
         Ok(())
     }
 
+    #[inline(never)]
     fn object(&mut self, pass: Pass) -> Result<(), Verdict> {
         let (id, [heap]) = (self.text()?, self.bytes()?);
         let place = self.reference()?;
@@ -202,6 +206,7 @@ impl<W: Tables> Reader<'_, '_, W> {
         Ok(())
     }
 
+    #[inline(never)]
     fn var(&mut self, tag: u8, pass: Pass) -> Result<(), Verdict> {
         match self.read_var(tag)? {
             _ if pass != Pass::Apply => {}

@@ -22,6 +22,7 @@ pub(crate) struct Writer<'a, W> {
 }
 
 impl<W: Tables> Engine<'_, W> {
+    #[inline(never)]
     pub fn save(&mut self, name: &[u8]) -> Verdict {
         let Some(saves) = self.host.saves() else { return Verdict::NoStorage };
         let result = saves.begin(name);

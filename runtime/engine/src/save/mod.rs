@@ -86,6 +86,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     /// Names every save, and gives how many there are.
+    #[inline(never)]
     pub fn list_saves(&mut self) -> i32 {
         let (mut name, mut length, mut count) = ([0; SAVE_NAME], 0, 0);
         loop {

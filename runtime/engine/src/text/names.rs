@@ -74,7 +74,17 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     pub fn print_digits(&mut self, number: i32) {
-        self.print(itoa::Buffer::new().format(number).as_bytes());
+        if number < 0 {
+            self.print(b"-");
+        }
+        self.print_magnitude(number.unsigned_abs());
+    }
+
+    fn print_magnitude(&mut self, number: u32) {
+        if number >= 10 {
+            self.print_magnitude(number / 10);
+        }
+        self.print(&[b'0' + (number % 10) as u8]);
     }
 
     /// Prints a number in words, if it is from 0 to 999,999.

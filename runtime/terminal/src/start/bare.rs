@@ -22,7 +22,7 @@ global_asm!(
     "2: mov al, [rsi + rdx - 1]; mov [rdi + rdx - 1], al; dec rdx; jnz 2b; mov rax, rdi; ret",
     "memcpy: mov rax, rdi; mov rcx, rdx; rep movsb; ret",
     "memset: mov r8, rdi; mov eax, esi; mov rcx, rdx; rep stosb; mov rax, r8; ret",
-    "memcmp: bcmp: mov rcx, rdx; xor eax, eax; repe cmpsb; seta al; sbb eax, 0; ret",
+    "memcmp: bcmp: mov rcx, rdx; xor eax, eax; repe cmpsb; seta al; sbb eax, 0; neg eax; ret",
     "strlen: or rax, -1",
     "2: inc rax; cmp byte ptr [rdi + rax], 0; jne 2b; ret",
 );

@@ -7,7 +7,8 @@ const toText = bytes => Array.from(bytes, byte => String.fromCharCode(byte)).joi
 const toBytes = text => Uint8Array.from(text, letter => letter.charCodeAt(0));
 
 const code = document.getElementById("module").textContent;
-const compiled = await WebAssembly.compile(toBytes(atob(code)));
+const inflated = new Blob([toBytes(atob(code))]).stream().pipeThrough(new DecompressionStream("deflate"));
+const compiled = await WebAssembly.compile(await new Response(inflated).arrayBuffer());
 const [id, title] = decoder.decode(WebAssembly.Module.customSections(compiled, "talekiln")[0]).split("\n");
 // A snapshot of memory suits only the build that took it.
 const build = toBytes(code).reduce((hash, byte) => Math.imul(hash ^ byte, 16777619), 0);

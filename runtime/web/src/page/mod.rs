@@ -18,7 +18,10 @@ pub fn page(module: &[u8]) -> String {
     lean(include_str!("page.html"))
         .replace("/*STYLE*/", &lean(include_str!("style.css")))
         .replace("/*SCRIPT*/", &lean(concat!(include_str!("engine.js"), include_str!("play.js"))))
-        .replace("MODULE", &BASE64_STANDARD.encode(module))
+        .replace(
+            "MODULE",
+            &BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(module, 10)),
+        )
 }
 
 /// The `main` of an example that builds its own crate as `target/NAME.html`.

@@ -1,7 +1,7 @@
 // What the player sees and does. Text reaches the page only as text nodes.
 
 const element = name => document.getElementById(name);
-const [log, input, offers, menu, file, scroller] = ["log", "line", "offers", "menu", "file", "scroller"].map(element);
+const [log, form, input, offers, menu, file, scroller] = ["log", "form", "line", "offers", "menu", "file", "scroller"].map(element);
 const TAGS = ["span", "em", "strong", "b", "samp"];
 const REFUSALS = { 5: "That save is from another story.", 6: "That save needs a newer version of this page." };
 const KEPT = 300;
@@ -48,7 +48,7 @@ async function show(pieces) {
     replyTop ??= paragraph;
     runs = [];
   };
-  isBusy = true;
+  form.ariaBusy = isBusy = true;
   for (const piece of pieces) {
     const [kind, value] = piece;
     if (!Array.isArray(piece)) {
@@ -70,7 +70,7 @@ async function show(pieces) {
     }
   }
   flush();
-  isBusy = false;
+  form.ariaBusy = isBusy = false;
   settle();
 }
 
@@ -143,7 +143,7 @@ function download(name, bytes) {
   Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
-element("form").onsubmit = event => {
+form.onsubmit = event => {
   event.preventDefault();
   if (isBusy) return goOn?.();
   play(input.value);
