@@ -10,7 +10,8 @@ use talekiln_compiler::Recipe;
 
 /// Bakes a world into a constant `talekiln::World`. The path starts from the crate's folder.
 ///
-/// After it may come `actions = "FILE"` for a STAG game, and `players = N` for a shared world.
+/// After it may come `actions = "FILE"` for a STAG game, `players = N` for a shared world, and
+/// `packed = true` where size matters most.
 #[proc_macro]
 pub fn world(input: TokenStream) -> TokenStream {
     let (file, recipe) = match arguments.parse(input) {
@@ -42,8 +43,15 @@ fn arguments(input: ParseStream) -> syn::Result<(LitStr, Recipe)> {
         let (key, _): (Ident, Token![=]) = (input.parse()?, input.parse()?);
         recipe = match key.to_string().as_str() {
             "actions" => recipe.actions(folder.join(input.parse::<LitStr>()?.value())),
+            "packed" if input.parse::<syn::LitBool>()?.value => recipe.packed(),
+            "packed" => recipe,
             "players" => recipe.players(input.parse::<LitInt>()?.base10_parse()?),
-            _ => return Err(syn::Error::new(key.span(), "expected `actions` or `players`")),
+            _ => {
+                return Err(syn::Error::new(
+                    key.span(),
+                    "expected `actions`, `players` or `packed`",
+                ));
+            }
         };
     }
     Ok((file, recipe))

@@ -19,6 +19,14 @@ fn main() -> std::process::ExitCode {
 }
 "#;
 
+const MACRO_MAIN: &str = r#"
+static WORLD: talekiln::World = talekiln::world!("world.toml");
+
+fn main() -> std::process::ExitCode {
+    talekiln::play(&WORLD, &mut [0; WORLD.memory()])
+}
+"#;
+
 const WORLD: &str = "[game]\ntitle = 'First'\nstart = 'hall'\ninclude = ['hall.toml']\n";
 
 /// Gives its folder, and a way to build and run it.
@@ -81,7 +89,7 @@ fn edits_are_rebuilt(name: &str, main: &str, build_script: Option<&str>) {
 
 #[test]
 fn by_the_macro() {
-    edits_are_rebuilt("by-macro", include_str!("../../games/little-cave/src/main.rs"), None);
+    edits_are_rebuilt("by-macro", MACRO_MAIN, None);
 }
 
 #[test]

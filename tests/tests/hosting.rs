@@ -45,3 +45,56 @@ fn a_host_plays_asks_and_is_called() {
 fn too_little_memory_is_refused() {
     assert!(Game::new(&WORLD, &mut vec![0; WORLD.memory_with_undo(0) - 1]).is_none());
 }
+
+/// A board on which the port is a pair of buffers, and there is no flash.
+mod board {
+    use talekiln::board::embedded_storage::nor_flash::NorFlash;
+    use talekiln::board::{Board, NoFlash, embedded_io};
+
+    static WORLD: talekiln::World = talekiln::world!("../games/cloak/world.toml");
+
+    struct Port<'a>(&'a [u8], Vec<u8>);
+
+    impl embedded_io::ErrorType for Port<'_> {
+        type Error = core::convert::Infallible;
+    }
+
+    impl embedded_io::Read for Port<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Self::Error> {
+            self.0.read(buffer)
+        }
+    }
+
+    impl embedded_io::Write for Port<'_> {
+        fn write(&mut self, bytes: &[u8]) -> Result<usize, Self::Error> {
+            self.1.extend(bytes);
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> Result<(), Self::Error> {
+            Ok(())
+        }
+    }
+
+    talekiln::baked!(Baked = WORLD);
+
+    fn run(port: impl embedded_io::Read + embedded_io::Write, flash: impl NorFlash, seed: u32) {
+        let board = Board { port, flash, columns: 40, seed, wait: |_milliseconds| {} };
+        board.play(Baked, &mut [0; WORLD.memory_with_undo(40)]);
+    }
+
+    #[test]
+    fn echoes_wraps_and_takes_any_line_ending() {
+        let mut port = Port(b"z\rz\r\nwix\x08\x7fait\nsave\nscore\n", vec![]);
+        run(&mut port, NoFlash, 0);
+        let text = String::from_utf8(port.1).unwrap();
+        assert!(
+            text.contains("> wix\x08 \x08\x08 \x08ait\r\nA moment") && text.contains("3 turns"),
+            "{text}"
+        );
+        assert!(
+            text.contains("could not be written") && text.lines().all(|line| line.len() <= 40),
+            "{text}"
+        );
+    }
+}

@@ -7,8 +7,9 @@
 use talekiln_tests::programs::root;
 use talekiln_tests::{Session, compile};
 
-const RUST_FILES: [&str; 5] = [
+const RUST_FILES: [&str; 6] = [
     "games/salt-marsh/src/main.rs",
+    "compiler/cli/src/kit.rs",
     "games/salt-marsh/src/server.rs",
     "games/little-cave/src/main.rs",
     "tests/tests/building.rs",

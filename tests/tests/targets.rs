@@ -274,6 +274,15 @@ fn sizes() {
     ];
     let on_board = |world: &Path, options: &[&str], commands: &[&str]| {
         let (image, flash) = build(world, "microbit", options);
+        let symbols =
+            String::from_utf8(run(Command::new("readelf").arg("-sW").arg(&image), "").stdout)
+                .unwrap();
+        assert!(
+            symbols.contains("evaluate")
+                && !symbols.contains("panic")
+                && !symbols.contains("alloc"),
+            "{world:?} can panic or allocate"
+        );
         (flash, play_board("microbit", &image, commands).0.peak_ram())
     };
     let full = on_board(&cave(), &[], &[hard, tour].concat());

@@ -9,7 +9,10 @@ pub const HASH: &str = env!("KIT_HASH");
 /// Where the engine lies in a game's crate.
 pub const FOLDER: &str = ".talekiln";
 
-pub const MAIN: &str = "#![cfg_attr(bare, no_std, no_main)]\n\ntalekiln::main!();\n";
+pub const MAIN: &str = "#![cfg_attr(bare, no_std, no_main)]
+
+talekiln::main!();
+";
 
 /// All of a game's manifest but its package's name and what only `new` adds.
 pub const MANIFEST: &str = r#"edition = "2024"

@@ -73,6 +73,7 @@ pub fn check(
     };
     checker.check_game(model.game.take());
     checker.world.has_rooms = !model.rooms.is_empty() || model.scenes.is_empty();
+    checker.world.extras.set(Extras::ROOMS, checker.world.has_rooms);
     checker.world.extras.set(Extras::SCENES, !model.scenes.is_empty());
     checker.check_words(&library.words, &model.words);
 

@@ -13,9 +13,9 @@ mod vocabulary;
 
 use indexmap::IndexSet;
 use talekiln_engine::tables::{
-    Action, ActionId, Choice, Code, Detail, Exit, Extras, Flags, Hook, Layout, Manner, Object,
-    ObjectId, Op, Phase, Pile, Property, Role, Room, Rule, RuleId, Scene, Seats, Service, Slot,
-    Slots, Traits, Uses, World,
+    Action, ActionId, Choice, Code, Detail, Exit, Extras, Flags, Hook, Layout, Manner, Message,
+    Object, ObjectId, Op, Phase, Pile, Property, Role, Room, Rule, RuleId, Scene, Seats, Service,
+    Slot, Slots, Traits, Uses, World,
 };
 
 use crate::diagnostics::Diagnostics;
@@ -102,7 +102,15 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
     let scenes: Vec<_> = world.scenes.iter().map(|scene| lowerer.scene(scene)).collect();
     let Lowerer { mut assembler, mut words, mut hooks, details, groups, heaps, .. } = lowerer;
     let keywords = keywords::keywords(world, &mut words, &mut assembler);
-    let messages: Vec<_> = world.messages.iter().map(|message| assembler.script(message)).collect();
+    let messages: Vec<_> = world
+        .messages
+        .iter()
+        .zip(Message::ALL)
+        .map(|(script, (message, ..))| {
+            let is_said = message.needs().is_empty() || world.extras.intersects(message.needs());
+            if is_said { assembler.script(script) } else { Code::NONE }
+        })
+        .collect();
     let vars: Vec<_> =
         world.vars.iter().map(|var| starting_value(&var.start, &mut assembler)).collect();
 
@@ -113,7 +121,7 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
     extras.set(Extras::NOTES, uses(&[Service::Again, Service::Oops]));
     extras.set(Extras::TIME, world.rules.iter().any(|rule| rule.phase == Phase::EveryTurn));
     extras.set(Extras::MAIL, uses(&[Service::SendMail]));
-    extras.set(Extras::ROOMS, !rooms.is_empty());
+
     extras.set(Extras::ACTORS, world.has_actors);
     let flags: Flags = world.objects.iter().map(|object| object.flags).collect();
     extras.set(Extras::LAMPS, (flags | world.set_flags).contains(Flags::LIGHT));

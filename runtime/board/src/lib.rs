@@ -14,7 +14,7 @@ use embedded_io::{Read, Write};
 pub use embedded_storage;
 use embedded_storage::nor_flash::NorFlash;
 use serial::Serial;
-pub use store::FlashSaves;
+pub use store::{FlashSaves, NoFlash};
 use talekiln_engine::tables::Service;
 use talekiln_engine::{Event, Game, Host, Saves, Status, Style, Tables};
 

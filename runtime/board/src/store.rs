@@ -5,7 +5,7 @@
 //! order of writing, its length, and a CRC-32 of those and the label. The label is a byte of
 //! length and the name.
 
-use embedded_storage::nor_flash::NorFlash;
+use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
 use talekiln_engine::{SAVE_NAME, Saves, StorageError, checksum};
 
 /// What is written at once. Any flash's own unit must divide it.
@@ -167,5 +167,37 @@ impl<F: NorFlash> Saves for FlashSaves<F> {
             }
         });
         length
+    }
+}
+
+/// For a board that keeps no saves.
+pub struct NoFlash;
+
+impl ErrorType for NoFlash {
+    type Error = NorFlashErrorKind;
+}
+
+impl ReadNorFlash for NoFlash {
+    const READ_SIZE: usize = 1;
+
+    fn read(&mut self, _: u32, _: &mut [u8]) -> Result<(), Self::Error> {
+        Err(NorFlashErrorKind::OutOfBounds)
+    }
+
+    fn capacity(&self) -> usize {
+        0
+    }
+}
+
+impl NorFlash for NoFlash {
+    const WRITE_SIZE: usize = 1;
+    const ERASE_SIZE: usize = BLOCK;
+
+    fn erase(&mut self, _: u32, _: u32) -> Result<(), Self::Error> {
+        Err(NorFlashErrorKind::OutOfBounds)
+    }
+
+    fn write(&mut self, _: u32, _: &[u8]) -> Result<(), Self::Error> {
+        Err(NorFlashErrorKind::OutOfBounds)
     }
 }

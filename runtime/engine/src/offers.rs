@@ -3,7 +3,7 @@
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::host::Host;
-use crate::tables::{Extras, Message, ObjectId, Tables};
+use crate::tables::{Extras, InputForm, Message, ObjectId, Tables};
 
 impl<W: Tables> Game<'_, W> {
     /// Says again where the player is, as after [`Self::restore`]. Nothing changes.
@@ -19,7 +19,8 @@ impl<W: Tables> Game<'_, W> {
     }
 
     /// Writes a line for each numbered choice or, outside a scene, each way out: the command, and
-    /// then a tab and its label if that is not the same. Nothing changes.
+    /// then a tab and its label if that is not the same. A choice that is typed has an empty label,
+    /// and may be a secret. Nothing changes.
     pub fn offers(&mut self, host: &mut dyn Host) {
         self.with_engine(host, &[], |engine| {
             engine.state.begin_rehearsal();
@@ -38,6 +39,12 @@ impl<W: Tables> Engine<'_, W> {
                 engine.print(b"\t");
                 engine.run_about(choice.label, 0, 0);
             });
+            for choice in scene.choices.iter().filter(|choice| choice.form == InputForm::Whole) {
+                if self.holds(choice.when) {
+                    self.print(self.world.literal(choice.input));
+                    self.print(b"\t\n");
+                }
+            }
         } else if !self.has_ended() {
             for exit in self.world.room(room).exits.iter().filter(|exit| exit.to.is_some()) {
                 if exit.direction.0 != 0 {

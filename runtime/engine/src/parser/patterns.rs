@@ -106,18 +106,21 @@ impl<W: Tables> Engine<'_, W> {
             settled = self.try_more_patterns(&mut attempt, verb);
         }
         let (fault, command) =
-            match (attempt.failure, words.tokens.first().map(|token| token.sense)) {
+            match (&attempt.failure, words.tokens.first().map(|token| token.sense)) {
                 (None, _) if settled => return Ok(()),
                 _ if words.overflowed => {
                     (Fault::Value(Message::TooManyWords, MOST_WORDS as i32), None)
                 }
-                (Some(failure), _) => (failure.fault, Some(failure.command)),
+                (Some(failure), _) => (failure.fault, Some(&failure.command)),
                 (_, Some(Sense::Direction(_))) => {
                     (Fault::Words(Message::ExtraWords, Span { start: 1, ..words.all() }), None)
                 }
                 _ => (Fault::Words(Message::UnknownVerb, Span::new(0, 1)), None),
             };
-        *attempt.command = command.unwrap_or(Command::new(attempt.actor));
+        match command {
+            Some(command) => *attempt.command = *command,
+            None => attempt.command.act = Act::event(attempt.actor),
+        }
         Err(fault)
     }
 

@@ -1,7 +1,5 @@
 //! Reads a save into a world that may have been edited since.
 
-use arrayvec::ArrayVec;
-
 use super::{
     BOOL, CHECKSUM, MAGIC, NUMBER, OBJECT, PLAYER, REFERENCE, SCENE, SHARED, STORY, VARIANT,
     VERSION, Verdict, WORD,
@@ -10,7 +8,8 @@ use crate::engine::{Engine, Span};
 use crate::state::seats::NOBODY;
 use crate::tables::{Cell, Extras, Flags, Message, ObjectId, Tables, Traits, VarId, VarKind};
 
-type Text = ArrayVec<u8, 255>;
+/// Room for a text. Callers lend it, since returning one would copy it up the stack.
+pub(super) type Text = [u8; 255];
 
 /// The save is read three times, since there is nowhere to keep it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,7 +111,7 @@ impl<W: Tables> Reader<'_, '_, W> {
             Err(Verdict::Damaged)
         } else if self.bytes()? != [VERSION] {
             Err(Verdict::TooNew)
-        } else if *self.text()? != *self.engine.world.id.as_bytes() {
+        } else if *self.text(&mut [0; _])? != *self.engine.world.id.as_bytes() {
             Err(Verdict::OtherGame)
         } else {
             Ok(())
@@ -149,12 +148,13 @@ impl<W: Tables> Reader<'_, '_, W> {
 
     #[inline(never)]
     fn scene(&mut self, pass: Pass) -> Result<(), Verdict> {
-        let (world, id) = (self.engine.world, self.text()?);
+        let room = &mut [0; _];
+        let (world, id) = (self.engine.world, self.text(room)?);
         if pass == Pass::Apply {
-            match world.scene_number(&id) {
+            match world.scene_number(id) {
                 Some(number) => self.engine.state.set(Cell::Scene as usize, number),
                 None => {
-                    self.engine.not_carried(id.strip_prefix(b"/").unwrap_or(&id));
+                    self.engine.not_carried(id.strip_prefix(b"/").unwrap_or(id));
                     self.engine.goto(world.first_scene);
                 }
             }
@@ -164,12 +164,13 @@ impl<W: Tables> Reader<'_, '_, W> {
 
     #[inline(never)]
     fn object(&mut self, pass: Pass) -> Result<(), Verdict> {
-        let (id, [heap]) = (self.text()?, self.bytes()?);
+        let room = &mut [0; _];
+        let (id, [heap]) = (self.text(room)?, self.bytes()?);
         let place = self.reference()?;
         let flags = Flags::from_bits_truncate(u16::from_le_bytes(self.bytes()?));
         let kept = Flags::from_bits_truncate(u16::from_le_bytes(self.bytes()?));
         let amount = i32::from_le_bytes(self.bytes()?).max(0);
-        let (object, engine) = (self.find(&id, heap), &mut *self.engine);
+        let (object, engine) = (self.find(id, heap), &mut *self.engine);
         let world = engine.world;
         match (pass, object) {
             (Pass::Lift, Some(object)) if world.is(object, Traits::PILE) && heap == 0 => {
@@ -194,13 +195,11 @@ impl<W: Tables> Reader<'_, '_, W> {
                     .state
                     .set_flags(object, (world.object(object).flags - kept) | (flags & kept));
                 if !placed || engine.state.amount(object) != amount {
-                    engine.not_carried(&id);
+                    engine.not_carried(id);
                 }
             }
             // A pile that is gone is named once, not for each heap.
-            (Pass::Apply, None) if heap == 0 || world.find(&id).is_some() => {
-                engine.not_carried(&id)
-            }
+            (Pass::Apply, None) if heap == 0 || world.find(id).is_some() => engine.not_carried(id),
             _ => {}
         }
         Ok(())
@@ -208,19 +207,24 @@ impl<W: Tables> Reader<'_, '_, W> {
 
     #[inline(never)]
     fn var(&mut self, tag: u8, pass: Pass) -> Result<(), Verdict> {
-        match self.read_var(tag)? {
+        let room = &mut [0; _];
+        let name = self.text(room)?;
+        match self.read_var(tag, name)? {
             _ if pass != Pass::Apply => {}
-            (_, Some((var, value))) => self.engine.state.set_var(var, value),
-            (_, None) if tag == VARIANT => {}
-            (name, None) => self.engine.not_carried(&name),
+            Some((var, value)) => self.engine.state.set_var(var, value),
+            None if tag == VARIANT => {}
+            None => self.engine.not_carried(name),
         }
         Ok(())
     }
 
-    /// A variable's name and, if the world can still take it, its value.
-    pub(super) fn read_var(&mut self, tag: u8) -> Result<(Text, Option<(VarId, i32)>), Verdict> {
-        let (world, name) = (self.engine.world, self.text()?);
-        let saved = world.find_var(&name);
+    /// A variable and its value, if the world can still take it.
+    pub(super) fn read_var(
+        &mut self,
+        tag: u8,
+        name: &[u8],
+    ) -> Result<Option<(VarId, i32)>, Verdict> {
+        let (world, saved) = (self.engine.world, self.engine.world.find_var(name));
         let kind = saved.map(|saved| saved.kind);
         let value = match tag {
             REFERENCE => {
@@ -228,9 +232,12 @@ impl<W: Tables> Reader<'_, '_, W> {
                 object.filter(|_| matches!(kind, Some(VarKind::Object))).map(ObjectId::value)
             }
             WORD => {
-                let (word, words) =
-                    (self.text()?, if let Some(VarKind::Word(words)) = kind { words } else { &[] });
-                words.iter().find(|&&code| world.literal(code) == &*word).map(|code| code.0 as i32)
+                let room = &mut [0; _];
+                let (word, words) = (
+                    self.text(room)?,
+                    if let Some(VarKind::Word(words)) = kind { words } else { &[] },
+                );
+                words.iter().find(|&&code| world.literal(code) == word).map(|code| code.0 as i32)
             }
             _ => Some(i32::from_le_bytes(self.bytes()?)).filter(|_| {
                 matches!(
@@ -241,16 +248,17 @@ impl<W: Tables> Reader<'_, '_, W> {
                 )
             }),
         };
-        Ok((name, saved.map(|saved| saved.var).zip(value)))
+        Ok(saved.map(|saved| saved.var).zip(value))
     }
 
     /// Gives none if the world no longer has it.
     pub(super) fn reference(&mut self) -> Result<Option<ObjectId>, Verdict> {
-        let (id, [heap]) = (self.text()?, self.bytes()?);
-        Ok(match &*id {
+        let room = &mut [0; _];
+        let (id, [heap]) = (self.text(room)?, self.bytes()?);
+        Ok(match id {
             b"" => Some(ObjectId::NONE),
             SHARED => Some(ObjectId::SHARED),
-            _ => self.find(&id, heap),
+            _ => self.find(id, heap),
         })
     }
 
@@ -261,11 +269,10 @@ impl<W: Tables> Reader<'_, '_, W> {
         (world.original(object) == first).then_some(object)
     }
 
-    pub(super) fn text(&mut self) -> Result<Text, Verdict> {
-        let ([length], mut text) = (self.bytes()?, Text::from([0; 255]));
-        text.truncate(length.into());
-        self.fill(&mut text)?;
-        Ok(text)
+    pub(super) fn text<'t>(&mut self, room: &'t mut Text) -> Result<&'t [u8], Verdict> {
+        let [length] = self.bytes()?;
+        let text = &mut room[..length.into()];
+        self.fill(text).map(|()| &*text)
     }
 
     pub(super) fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Verdict> {

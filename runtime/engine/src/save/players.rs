@@ -39,15 +39,16 @@ impl<W: Tables> Reader<'_, '_, W> {
     }
 
     pub(crate) fn player(&mut self, pass: Pass) -> Result<(), Verdict> {
-        let (world, seat, name) = (self.engine.world, self.reference()?, self.text()?);
+        let [for_name, room] = &mut [[0; _]; 2];
+        let (world, seat, name) = (self.engine.world, self.reference()?, self.text(for_name)?);
         let [is_typing, lit, brief] = self.bytes()?;
         let (previous, scene) =
-            (self.reference()?.filter(|&room| world.is_room(room)), self.text()?);
+            (self.reference()?.filter(|&room| world.is_room(room)), self.text(room)?);
         let seat = seat.filter(|&seat| pass == Pass::Apply && world.is(seat, Traits::GUEST));
         if let Some(seat) = seat {
-            let (state, name) = (&mut self.engine.state, Name::read(&name).unwrap_or_default());
+            let (state, name) = (&mut self.engine.state, Name::read(name).unwrap_or_default());
             state.reserve(seat, name.key(), name.as_bytes());
-            let scene = world.scene_number(&scene).unwrap_or(world.first_scene);
+            let scene = world.scene_number(scene).unwrap_or(world.first_scene);
             for (cell, value) in [
                 (Cell::Room, state.room_of(seat).0),
                 (Cell::PreviousRoom, previous.unwrap_or_default().0),
@@ -61,15 +62,16 @@ impl<W: Tables> Reader<'_, '_, W> {
                 state.jot(Cell::Seat as usize, if is_typing != 0 { seat.0 } else { NOBODY.0 });
             }
         } else if pass == Pass::Apply {
-            self.engine.not_carried(&name);
+            self.engine.not_carried(name);
         }
-        while let piece = self.text()?
+        while let piece = self.text(room)?
             && !piece.is_empty()
         {
-            seat.map(|seat| self.engine.state.edit_text(seat, Shelf::Mail, 0, &piece));
+            seat.map(|seat| self.engine.state.edit_text(seat, Shelf::Mail, 0, piece));
         }
         while let [tag @ 1..=u8::MAX] = self.bytes()? {
-            let (_, read) = self.read_var(tag)?;
+            let name = self.text(room)?;
+            let read = self.read_var(tag, name)?;
             if let Some((seat, (var, value))) = seat.zip(read)
                 && let Some(nth) = world.seats.own.iter().position(|own| own.var == var)
             {

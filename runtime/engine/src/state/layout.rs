@@ -52,8 +52,8 @@ pub(crate) const NEXT: usize = 3;
 /// A journal entry is an address in two cells, and the old value.
 pub(crate) const ENTRY: usize = 3;
 
-/// The longest line that can be typed, in bytes.
-pub const LINE: usize = 250;
+/// The longest line that can be typed, in bytes. A board has little RAM for copies of it.
+pub const LINE: usize = if cfg!(target_os = "none") { 120 } else { 250 };
 pub(crate) const NOTE: usize = 1 + LINE / 2;
 
 /// Where each region after the objects starts.

@@ -11,7 +11,7 @@ mod tallies;
 mod tree;
 
 use crate::fallback::Fallback;
-use crate::tables::{Flags, ObjectId, Tables, VarId, World};
+use crate::tables::{Extras, Flags, ObjectId, Tables, VarId, World};
 use journal::Rehearsal;
 use layout::{Cell, FLAGS, Layout, PLACE};
 pub(crate) use piles::add;
@@ -73,7 +73,9 @@ impl<'a, W: Tables> State<'a, W> {
     /// Writes a cell, and keeps everything that is derived from it true.
     #[inline]
     fn apply(&mut self, cell: usize, value: u16) {
-        if let Some(object) = self.world.layout.placed_by(cell) {
+        if W::MAY_USE.extra(Extras::ROOMS)
+            && let Some(object) = self.world.layout.placed_by(cell)
+        {
             self.relink(object, ObjectId(value));
         }
         self.jot(cell, value);

@@ -118,9 +118,9 @@ impl<W: Tables> State<'_, W> {
                         .or_rarely(&[]);
                 }
                 let is_there = |&other: &ObjectId| self.place(other) == ObjectId::SHARED;
-                let Some(index) = shared.iter().position(is_there) else { return ObjectId::NONE };
-                let next = shared[index];
-                shared = &shared[index + 1..];
+                let mut rest = shared.iter();
+                let Some(&next) = rest.find(|other| is_there(other)) else { return ObjectId::NONE };
+                shared = rest.as_slice();
                 (top, next)
             };
             if holder != top && next.is_some() && !self.passes(holder, barrier) {

@@ -1,5 +1,7 @@
 //! What the engine itself has to say. The words are the world's.
 
+use super::Extras;
+
 macro_rules! messages {
     ($($variant:ident = $name:literal $($letter:ident)*,)*) => {
         /// A text that the engine prints.
@@ -91,4 +93,24 @@ messages! {
     LeavingSave = "leaving_save",
     SavedOnLeaving = "saved_on_leaving",
     LeftUnfinished = "left_unfinished",
+}
+
+impl Message {
+    /// A world with none of these never says it. No extra at all means that any world might.
+    pub const fn needs(self) -> Extras {
+        use Message::*;
+        match self {
+            FollowPath | Composite | TriggerAlone | Extraneous | Impossible | Ambiguous => {
+                Extras::KEYWORDS
+            }
+            Welcome | BadName | WorldFull | Someone | MissedMail => Extras::COMPANY,
+            Numbered | NoSuchInput | WrongParameters => Extras::SCENES,
+            Which | AskThing | AskWhere | AskNumber => Extras::QUESTIONS,
+            OnlyOne | NotAll | NothingSuits | Label => Extras::LISTS,
+            Endless | TooScattered => Extras::PILES,
+            Corrected => Extras::TYPOS,
+            Arrival | LightGained | LightLost | Recap | ContentsHere | ContentsOf => Extras::ROOMS,
+            _ => Extras::empty(),
+        }
+    }
 }

@@ -13,8 +13,8 @@ impl<W: Tables> Engine<'_, W> {
         let mut letter = ArrayVec::new();
         // The code so far counts from the first of its length, which has the index `first`.
         let (mut code, mut first, mut length) = (0, 0, 0);
-        for bit in 0..packed.len() * 8 {
-            code = code * 2 + usize::from(packed[bit / 8] >> (bit % 8) & 1);
+        for bit in packed.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1)) {
+            code = code * 2 + usize::from(bit);
             let count = usize::from(self.world.packing.counts.get(length).copied().or_rarely(0));
             if code < count {
                 self.print_symbol((first + code) as u16, &mut letter);

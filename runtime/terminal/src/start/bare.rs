@@ -39,7 +39,8 @@ impl Stack {
     /// The texts from the `first` word on, up to the null that ends their list.
     fn texts(&self, first: usize) -> impl Iterator<Item = &'static [u8]> {
         // SAFETY: only `_start` makes a stack, and the System V ABI lays it out so.
-        let pointers = (first..).map(|nth| unsafe { *self.0.add(nth) }).take_while(|text| !text.is_null());
+        let pointers =
+            (first..).map(|nth| unsafe { *self.0.add(nth) }).take_while(|text| !text.is_null());
         // SAFETY: each is a C string that lasts as long as the process.
         pointers.map(|text| unsafe { CStr::from_ptr(text) }.to_bytes())
     }
@@ -49,9 +50,15 @@ pub fn main(stack: Stack, world: impl Tables, memory: &mut [u16], seed: Option<u
     const IGNORE: usize = 1;
     set_handler(Signal::PIPE, IGNORE, 0);
     let variables = stack.texts(1).count() + 2;
-    let variable = |name: &str| stack.texts(variables).find_map(|pair| pair.strip_prefix(name.as_bytes())?.strip_prefix(b"="));
+    let variable = |name: &str| {
+        stack
+            .texts(variables)
+            .find_map(|pair| pair.strip_prefix(name.as_bytes())?.strip_prefix(b"="))
+    };
     match (Options { seed, plain: false }).read(stack.texts(1).skip(1)) {
-        Ok(options) => launch(world, memory, options, &Process { variable: &variable, catch_signals }),
+        Ok(options) => {
+            launch(world, memory, options, &Process { variable: &variable, catch_signals })
+        }
         Err(status) => status,
     }
 }

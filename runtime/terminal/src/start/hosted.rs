@@ -13,7 +13,8 @@ use crate::launch::{Options, Process, launch};
 
 /// Plays a world, with options from the command line. `memory` needs [`World::memory`] cells.
 pub fn play(world: &'static World, memory: &mut [u16]) -> ExitCode {
-    main_for_any(world, memory, None) }
+    main_for_any(world, memory, None)
+}
 
 /// Plays a world with these options.
 pub fn play_with(world: &'static World, memory: &mut [u16], options: Options) -> ExitCode {
@@ -21,7 +22,9 @@ pub fn play_with(world: &'static World, memory: &mut [u16], options: Options) ->
 }
 
 /// It is not generic, so it is compiled here and only once.
-pub fn main_for_any(world: &'static World, memory: &mut [u16], seed: Option<u32>) -> ExitCode { main(world, memory, seed) }
+pub fn main_for_any(world: &'static World, memory: &mut [u16], seed: Option<u32>) -> ExitCode {
+    main(world, memory, seed)
+}
 
 pub fn main(world: impl Tables, memory: &mut [u16], seed: Option<u32>) -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).map(OsString::into_encoded_bytes).collect();

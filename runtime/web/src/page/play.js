@@ -25,7 +25,7 @@ function draw([kind, runs]) {
   for (const [style, text] of runs) {
     const run = make(TAGS[style], text, paragraph);
     if (style == 3) Object.assign(run, { role: "heading", ariaLevel: 2 });
-    if (run.scrollWidth > run.clientWidth && style == 4) run.tabIndex = 0;
+    if (style == 4) run.style.setProperty("--columns", Math.max(...text.split("\n").map(row => row.length)));
   }
   return paragraph;
 }
@@ -98,7 +98,10 @@ function settle() {
   offers.replaceChildren();
   for (const move of tell(OFFERS).split("\n").filter(Boolean)) {
     const [command, label] = move.split("\t");
-    offer(label ? `${command}. ${label}` : command, () => play(command));
+    const words = text => ` ${text.toLowerCase().split(/[^\p{L}\p{N}]+/u).join(" ").trim()} `;
+    // A word to type is no secret if the screen shows it.
+    const isShown = label != "" || words(log.querySelector("p:last-child samp:last-of-type")?.textContent ?? "").includes(words(command));
+    if (isShown) offer(label ? `${command}. ${label}` : command, () => play(command));
   }
   if (hadFocus) (offers.firstChild ?? input).focus();
   replyTop?.scrollIntoView();
