@@ -271,7 +271,7 @@ impl<W: Tables> Reader<'_, '_, W> {
 
     pub(super) fn text<'t>(&mut self, room: &'t mut Text) -> Result<&'t [u8], Verdict> {
         let [length] = self.bytes()?;
-        let text = &mut room[..length.into()];
+        let text = room.get_mut(..length.into()).ok_or(Verdict::Damaged)?;
         self.fill(text).map(|()| &*text)
     }
 
