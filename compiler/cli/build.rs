@@ -5,8 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const CRATES: [&str; 8] =
-    ["board", "compiler", "engine", "facade", "macros", "server", "terminal", "web"];
+const CRATES: [&str; 9] =
+    ["board", "compiler", "engine", "facade", "macros", "memory", "server", "terminal", "web"];
 
 fn main() -> io::Result<()> {
     let mut files = vec![];

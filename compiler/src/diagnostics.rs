@@ -1,8 +1,11 @@
 //! What is wrong with a world, kept as data until it is shown.
 
 use std::fmt;
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use serde_json::{Value, json};
 
 use crate::sources::{Sources, Span};
 
@@ -14,6 +17,7 @@ pub struct Diagnostic {
     span: Option<Span>,
     is_error: bool,
     message: String,
+    lint: Option<&'static str>,
     help: Option<String>,
     /// Another place that has to do with it.
     also: Option<(Span, String)>,
@@ -28,6 +32,11 @@ impl Diagnostic {
     /// Gives this help unless there is some already.
     pub fn or_help(&mut self, help: impl Into<String>) -> &mut Self {
         self.help.get_or_insert(help.into());
+        self
+    }
+
+    pub fn named(&mut self, lint: &'static str) -> &mut Self {
+        self.lint = Some(lint);
         self
     }
 
@@ -85,7 +94,14 @@ impl Diagnostics {
     }
 
     fn push(&mut self, span: Option<Span>, is_error: bool, message: String) -> &mut Diagnostic {
-        self.list.push_mut(Diagnostic { span, is_error, message, help: None, also: None })
+        self.list.push_mut(Diagnostic {
+            span,
+            is_error,
+            message,
+            lint: None,
+            help: None,
+            also: None,
+        })
     }
 }
 
@@ -110,12 +126,12 @@ fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Opt
 /// Every error and warning of one run, with the files that they point into.
 #[derive(Debug)]
 pub struct Report {
-    sources: Sources,
+    sources: Arc<Sources>,
     list: Vec<Diagnostic>,
 }
 
 impl Report {
-    pub(crate) fn new(sources: Sources, diagnostics: Diagnostics) -> Self {
+    pub(crate) fn new(sources: Arc<Sources>, diagnostics: Diagnostics) -> Self {
         // A kind's text is checked once for each member, so faults repeat.
         let mut list = diagnostics.list;
         list.sort();
@@ -132,15 +148,49 @@ impl Report {
         self.sources.files().iter().filter_map(|file| file.path.as_deref())
     }
 
+    #[doc(hidden)]
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// Each error and warning as a line of JSON. `docs/tools.md` describes the keys.
+    pub fn json(&self) -> impl Iterator<Item = String> {
+        let placed = |span: Option<Span>, mut keys: Value| {
+            if let Some(span) = span {
+                let ((line, column), (end_line, end_column)) = (
+                    self.sources.position(span.start),
+                    self.sources.position(span.end.min(self.sources.end_of(span))),
+                );
+                keys["file"] = self.sources.file_of(span).name.as_str().into();
+                for (key, value) in [
+                    ("line", line),
+                    ("column", column),
+                    ("end_line", end_line),
+                    ("end_column", end_column),
+                ] {
+                    keys[key] = value.into();
+                }
+            }
+            keys
+        };
+        self.list.iter().map(move |diagnostic| {
+let also = diagnostic.also.as_ref().map(|(span, message)| placed(Some(*span), json!({ "message": message })));
+let level = if diagnostic.is_error { "error" } else { "warning" };
+let keys = json!({ "level": level, "lint": diagnostic.lint, "message": diagnostic.message, "help": diagnostic.help, "also": also });
+placed(diagnostic.span, keys).to_string()
+})
+    }
+
     /// Each error and warning as rustc would show it.
     pub fn render(&self, colour: bool) -> impl Iterator<Item = String> {
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        let files = self.sources.files().iter();
-        let lines: Vec<usize> =
-            files.flat_map(|file| line_starts(&file.text).map(|at| file.start + at)).collect();
         self.list.iter().map(move |diagnostic| {
             let level = if diagnostic.is_error { Level::ERROR } else { Level::WARNING };
-            let mut group = Group::with_title(level.primary_title(&diagnostic.message));
+            let title = diagnostic
+                .lint
+                .into_iter()
+                .fold(level.primary_title(&diagnostic.message), |title, lint| title.id(lint));
+            let mut group = Group::with_title(title);
             let primary = diagnostic.span.map(|span| (span, AnnotationKind::Primary, None));
             let also = diagnostic
                 .also
@@ -148,14 +198,13 @@ impl Report {
                 .map(|(span, label)| (*span, AnnotationKind::Context, Some(label)));
             for (span, kind, label) in primary.into_iter().chain(also) {
                 let file = self.sources.file_of(span);
-                let line_of = |offset| lines.partition_point(|&start| start <= offset) - 1;
-                let first = line_of(span.start);
-                let from = lines[first] - file.start;
+                let at = file.text.floor_char_boundary(span.start - file.start);
+                let from = file.text[..at].rfind('\n').map_or(0, |end| end + 1);
                 let line = file.text[from..].lines().next().unwrap_or("");
-                let clamp = |offset: usize| line.floor_char_boundary(offset - lines[first]);
+                let clamp = |offset: usize| line.floor_char_boundary(offset - file.start - from);
                 let mark =
                     kind.span(clamp(span.start)..clamp(span.end.max(span.start))).label(label);
-                let number = first - line_of(file.start) + 1;
+                let (number, _) = self.sources.position(span.start);
                 group = group.element(
                     Snippet::source(line).path(&file.name).line_start(number).annotation(mark),
                 );
@@ -164,10 +213,6 @@ impl Report {
             renderer.render(&[group.elements(help)])
         })
     }
-}
-
-fn line_starts(text: &str) -> impl Iterator<Item = usize> {
-    [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1))
 }
 
 impl fmt::Display for Report {

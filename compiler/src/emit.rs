@@ -10,7 +10,7 @@ use crate::ir::{self, Type};
 use crate::lower::Lowered;
 use crate::sources::Sources;
 
-pub fn source(lowered: &Lowered, sources: &Sources) -> String {
+pub fn source(lowered: &Lowered, ir: &ir::World, sources: &Sources) -> String {
     let paths = sources.files().iter().filter_map(|file| file.path.as_ref());
     let inputs = paths.map(|path| path.display().to_string());
     let world = lowered.world;
@@ -19,7 +19,7 @@ pub fn source(lowered: &Lowered, sources: &Sources) -> String {
     }
     let fields = fields!(id objects article_length first_nameless details rooms heaps sets vocabulary patterns keywords seats actions rules hooks agenda scenes first_scene vars properties messages code packing uses keys);
 
-    let natives = lowered.natives.iter().map(native);
+    let natives = ir.natives.iter().map(native);
     let sizes = lowered.sizes.map(|size| size.bake());
     quote!({
         // Cargo rebuilds when a file that was included changes.

@@ -5,7 +5,8 @@ use talekiln_engine::tables::{
     Sense, Service, SlotKind, Slots, Traits, VarId, Voice,
 };
 
-use crate::sources::Span;
+pub use crate::model::{DIRECTIONS, Text};
+pub use crate::sources::Span;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
@@ -107,6 +108,40 @@ pub struct World {
     pub first_scene: u16,
     pub messages: Vec<Script>,
     pub grammar: Grammar,
+    pub marks: indexmap::IndexSet<Mark>,
+    /// The lints that `[game]` allows.
+    pub allowed: Vec<Text>,
+    /// It can be saved by its host, even if no verb saves it.
+    pub keeps_ids: bool,
+    pub is_stag: bool,
+}
+
+/// Which marks the tools want in the code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Marks {
+    #[default]
+    None,
+    Rules,
+    All,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Mark {
+    pub sign: Sign,
+    pub span: Span,
+}
+
+/// What it means that a mark was reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sign {
+    Action(ActionId),
+    Ran,
+    /// These four say why a rule did not run, though its trigger fitted.
+    Excepted,
+    Elsewhere,
+    Spent,
+    Untrue,
+    Text,
 }
 
 #[derive(Clone, Debug)]
@@ -140,6 +175,7 @@ pub struct Object {
 
 #[derive(Clone, Debug)]
 pub struct Exit {
+    pub span: Span,
     pub direction: Direction,
     pub to: ObjectId,
     pub door: ObjectId,
@@ -149,6 +185,8 @@ pub struct Exit {
 
 #[derive(Debug)]
 pub struct Var {
+    /// Its name in `[vars]`, if it is there.
+    pub written: Option<Text>,
     /// Its key in saves; empty if it is not saved.
     pub name: String,
     /// [`Type::Unit`] for the counter behind a text's variants.
@@ -158,6 +196,7 @@ pub struct Var {
 
 #[derive(Debug)]
 pub struct Property {
+    pub written: Option<Text>,
     pub owners: Vec<ObjectId>,
     pub first: VarId,
 }
@@ -180,6 +219,9 @@ pub struct Native {
 
 #[derive(Debug, Default)]
 pub struct Action {
+    pub id: Text,
+    /// It has no effect and no reply of its own.
+    pub is_blank: bool,
     pub manner: Manner,
     /// The wording with the most slots.
     pub wording: Vec<Piece>,
@@ -192,6 +234,7 @@ pub struct Action {
 
 #[derive(Debug)]
 pub struct Slot {
+    pub letter: char,
     pub kind: SlotKind,
     pub required: bool,
     pub is_reached: bool,
@@ -202,6 +245,7 @@ pub struct Slot {
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
+    pub span: Span,
     pub action: ActionId,
     pub pieces: Vec<Piece>,
 }
@@ -254,7 +298,7 @@ pub struct Choice {
 }
 
 /// Where a rule is filed, so that it is found only when it might apply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Home {
     Object(ObjectId, ActionId),
     /// With [`ActionId::ANY`] or [`ActionId::EVENT`], the world.
@@ -424,6 +468,77 @@ impl World {
     /// "The", with its space.
     pub fn definite_article(&self) -> &str {
         if let Expr::Literal(the) = &self.messages[Message::The as usize].expr { the } else { "" }
+    }
+
+    /// Whether anything in it, or in a definition that it uses, passes the test.
+    pub fn depends_on(&self, expr: &Expr, test: impl Fn(&Expr) -> bool) -> bool {
+        let (mut pending, mut seen) = (vec![expr], std::collections::HashSet::new());
+        while let Some(expr) = pending.pop() {
+            match expr {
+                _ if test(expr) => return true,
+                Expr::Call(define, _) if seen.insert(*define) => {
+                    pending.push(&self.defines[define.0].body.expr)
+                }
+                _ => {}
+            }
+            pending.extend(expr.children());
+        }
+        false
+    }
+
+    pub fn rooms(&self) -> impl Iterator<Item = (ObjectId, &Object)> {
+        (0..)
+            .map(ObjectId)
+            .zip(&self.objects)
+            .filter(|(_, object)| object.traits.contains(Traits::ROOM))
+    }
+
+    /// The room that it starts within; none if it is offstage, or in several.
+    pub fn starting_room(&self, mut object: ObjectId) -> ObjectId {
+        while let Some(inner) = self.objects.get(object.index()).filter(|_| object.is_some()) {
+            if inner.traits.contains(Traits::ROOM) {
+                return object;
+            }
+            object = inner.start;
+        }
+        ObjectId::NONE
+    }
+
+    /// Whether it is where a STAG game keeps what is out of play.
+    pub fn is_storeroom(&self, room: ObjectId) -> bool {
+        self.is_stag
+            && self
+                .objects
+                .get(room.index())
+                .is_some_and(|room| ["storeroom", "unplaced"].contains(&room.id.as_str()))
+    }
+
+    /// Every piece of code that it has.
+    pub fn scripts(&self) -> impl Iterator<Item = &Script> {
+        let objects = self.objects.iter().flat_map(|object| {
+            let exits = object.exits.iter().flat_map(|exit| [&exit.when, &exit.barred]);
+            exits.chain([&object.text, &object.inside, &object.appears, &object.dark])
+        });
+        let actions = self.actions.iter().flat_map(|action| {
+            let slots = action.slots.iter().flat_map(|slot| [&slot.prefer, &slot.all]);
+            slots.chain([&action.prepare, &action.needs, &action.body, &action.report])
+        });
+        let scenes = self.scenes.iter().flat_map(|scene| {
+            let choices =
+                scene.choices.iter().flat_map(|choice| [&choice.label, &choice.when, &choice.body]);
+            choices.chain([&scene.text, &scene.then])
+        });
+        let rules = self
+            .rules
+            .iter()
+            .flat_map(|rule| [&rule.when, &rule.body])
+            .chain(self.deeds.iter().map(|deed| &deed.when));
+        objects
+            .chain(actions)
+            .chain(scenes)
+            .chain(rules)
+            .chain(self.defines.iter().map(|define| &define.body))
+            .chain(&self.messages)
     }
 
     /// Every heap of a pile, or just the thing.

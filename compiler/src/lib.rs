@@ -7,22 +7,31 @@ mod check;
 mod diagnostics;
 mod emit;
 mod english;
-mod ir;
+#[doc(hidden)]
+pub mod ir;
+mod lint;
 mod lower;
 mod model;
 mod program;
 mod read;
 mod recipe;
+#[cfg(feature = "schema")]
+mod schema;
 mod script;
 mod sources;
+
+use std::sync::Arc;
 
 use diagnostics::Diagnostics;
 pub use diagnostics::Report;
 use lower::Lowered;
 pub use program::{FLASH, Platform, Program, RAM, program};
 pub use recipe::Recipe;
+#[cfg(feature = "schema")]
+pub use schema::schema;
 pub use script::{build, build_game};
-use sources::Sources;
+#[doc(hidden)]
+pub use sources::Sources;
 use talekiln_engine::World;
 
 /// `syn` and the checker recurse on rule text, whose size is bounded to fit in this.
@@ -36,7 +45,7 @@ pub struct Compiled<T> {
 
 /// Compiles a world to be played in this process. Its tables are never freed.
 pub fn load(recipe: impl Into<Recipe>) -> Result<Compiled<&'static World>, Report> {
-    compile(&recipe.into(), None, false, |lowered, _| lowered.world)
+    compile(&recipe.into(), None, false, |lowered, _, _| lowered.world)
 }
 
 /// The same for a world's text. The path names it in messages, and its includes lie beside that.
@@ -44,25 +53,44 @@ pub fn load_text(
     recipe: impl Into<Recipe>,
     text: &str,
 ) -> Result<Compiled<&'static World>, Report> {
-    compile(&recipe.into(), Some(text), false, |lowered, _| lowered.world)
+    compile(&recipe.into(), Some(text), false, |lowered, _, _| lowered.world)
+}
+
+/// A world as the tools see it.
+#[doc(hidden)]
+pub struct Inspected {
+    pub world: &'static World,
+    pub ir: ir::World,
+    pub sources: Arc<Sources>,
+}
+
+#[doc(hidden)]
+pub fn inspect(recipe: Recipe) -> Result<Compiled<Inspected>, Report> {
+    compile(&Recipe { keeps_ids: true, ..recipe }, None, false, |lowered, ir, sources| Inspected {
+        world: lowered.world,
+        ir,
+        sources: sources.clone(),
+    })
 }
 
 /// Compiles a world to a constant Rust expression of type `talekiln::World`.
 pub fn bake(recipe: impl Into<Recipe>) -> Result<Compiled<String>, Report> {
-    compile(&recipe.into(), None, true, |lowered, sources| emit::source(&lowered, sources))
+    compile(&recipe.into(), None, true, |lowered, ir, sources| emit::source(&lowered, &ir, sources))
 }
 
 fn compile<T: Send>(
     recipe: &Recipe,
     text: Option<&str>,
     has_natives: bool,
-    finish: impl FnOnce(Lowered, &Sources) -> T + Send,
+    finish: impl FnOnce(Lowered, ir::World, &Arc<Sources>) -> T + Send,
 ) -> Result<Compiled<T>, Report> {
     let work = || {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
         let lowered = run_stages(recipe, text, has_natives, &mut sources, &mut diagnostics);
-        let output =
-            lowered.filter(|_| diagnostics.errors() == 0).map(|lowered| finish(lowered, &sources));
+        let sources = Arc::new(sources);
+        let output = lowered
+            .filter(|_| diagnostics.errors() == 0)
+            .map(|(lowered, ir)| finish(lowered, ir, &sources));
         let report = Report::new(sources, diagnostics);
         match output {
             Some(output) => Ok(Compiled { output, warnings: report }),
@@ -84,7 +112,7 @@ fn run_stages(
     has_natives: bool,
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
-) -> Option<Lowered> {
+) -> Option<(Lowered, ir::World)> {
     let mut reader = read::Reader { sources, diagnostics, is_broken: false };
     let library = reader.library(recipe);
     let library_end = reader.sources.end();
@@ -92,7 +120,10 @@ fn run_stages(
     if reader.is_broken {
         return None;
     }
-    let world = check::check(library, model, library_end, sources, diagnostics);
+    let mut world = check::check(library, model, library_end, recipe.marks, sources, diagnostics);
+    world.keeps_ids = recipe.keeps_ids || world.seats > 0;
+    world.is_stag = recipe.is_stag();
+    world.id = recipe.id.clone().unwrap_or(world.id);
     for native in world.natives.iter().filter(|_| !has_natives) {
         let instead = match native.gives {
             ir::Type::Unit => "does nothing".to_owned(),
@@ -114,5 +145,8 @@ fn run_stages(
             .error(None, misfit)
             .help("`undo`, `players` and `without` in `[game]` can each make it smaller");
     }
-    Some(lowered)
+    if let Some(with_prose) = recipe.lints {
+        lint::lint(&world, lowered.world, with_prose, sources, diagnostics);
+    }
+    Some((lowered, world))
 }

@@ -31,6 +31,8 @@ const STATIC_STATE: usize = 6 << 20;
 #[derive(Debug)]
 pub struct Program {
     pub world: &'static World,
+    #[doc(hidden)]
+    pub sources: std::sync::Arc<crate::Sources>,
     /// The author's Rust functions, which the crate must define.
     pub natives: Vec<String>,
     /// Names and contents, for the build script's output folder.
@@ -136,13 +138,13 @@ impl Platform {
 /// Bakes a world for a platform or, with none, for an ordinary program on std.
 pub fn program(recipe: Recipe, platform: Option<Platform>) -> Result<Compiled<Program>, Report> {
     let seed = recipe.seed;
-    crate::compile(&Recipe { platform, ..recipe }, None, true, |lowered, sources| {
+    crate::compile(&Recipe { platform, ..recipe }, None, true, |lowered, ir, sources| {
         let world = lowered.world;
         let mut files = vec![
-            ("world.rs", crate::emit::source(&lowered, sources)),
+            ("world.rs", crate::emit::source(&lowered, &ir, sources)),
             ("seed.rs", format!("{seed:?}")),
         ];
-        files.push(("about.txt", format!("{}\n{}", world.id, lowered.title)));
+        files.push(("about.txt", format!("{}\n{}", world.id, ir.title)));
         files.extend(platform.and_then(|platform| platform.script(world)));
         let arguments = platform.into_iter().flat_map(Platform::link_arguments);
         let mut orders: Vec<_> =
@@ -151,7 +153,8 @@ pub fn program(recipe: Recipe, platform: Option<Platform>) -> Result<Compiled<Pr
         orders.extend(platform.map(|_| "rustc-cfg=bare".into()));
         Program {
             world,
-            natives: lowered.natives.into_iter().map(|native| native.name).collect(),
+            sources: sources.clone(),
+            natives: ir.natives.into_iter().map(|native| native.name).collect(),
             files,
             orders,
         }

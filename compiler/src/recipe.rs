@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::Platform;
+use crate::ir::Marks;
 
 /// A world's files, and how to compile them. A path alone converts to one.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,11 @@ pub struct Recipe {
     pub(crate) is_served: bool,
     pub(crate) is_packed: bool,
     pub(crate) without: Vec<String>,
+    pub(crate) marks: Marks,
+    /// Whether to lint, and if so whether the prose too.
+    pub(crate) lints: Option<bool>,
+    pub(crate) id: Option<String>,
+    pub(crate) keeps_ids: bool,
     pub(crate) seed: Option<u32>,
     pub(crate) platform: Option<Platform>,
 }
@@ -25,7 +31,7 @@ impl Recipe {
     pub fn new(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
         let mut usual = IN_FOLDER.iter().map(|file| path.join(file));
-        let path = match path.is_dir() {
+        let path = match path.is_dir() || path.as_os_str().is_empty() {
             true => usual.find(|file| file.exists()).unwrap_or_else(|| path.join(IN_FOLDER[0])),
             false => path.to_owned(),
         };
@@ -61,6 +67,21 @@ impl Recipe {
     /// Fixes what chance decides in a whole game, unless the player gives a seed.
     pub fn seed(self, seed: u32) -> Self {
         Self { seed: Some(seed), ..self }
+    }
+
+    /// Adds the lints to the warnings.
+    pub fn linted(self, with_prose: bool) -> Self {
+        Self { lints: Some(with_prose), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn marked(self, marks: Marks) -> Self {
+        Self { marks, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn with_id(self, id: &str) -> Self {
+        Self { id: Some(id.to_owned()), ..self }
     }
 
     pub(crate) fn is_for_board(&self) -> bool {

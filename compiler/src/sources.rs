@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 /// A stretch of some file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,14 +25,21 @@ pub struct File {
     pub path: Option<PathBuf>,
     pub text: String,
     pub start: usize,
+    line_ends: OnceLock<Vec<usize>>,
 }
 
 #[derive(Debug, Default)]
 pub struct Sources {
     files: Vec<File>,
+    /// Every file that was asked for, even if it could not be read.
+    pub(crate) wanted: Vec<PathBuf>,
 }
 
 impl File {
+    pub fn is_library(&self) -> bool {
+        self.name.starts_with("<library>")
+    }
+
     /// Where a slice of its text lies.
     pub fn place_of(&self, part: &str) -> Span {
         let start = self.start + part.as_ptr().addr() - self.text.as_ptr().addr();
@@ -43,7 +51,7 @@ impl Sources {
     pub fn add(&mut self, name: String, path: Option<PathBuf>, text: &str) -> &File {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let start = self.end();
-        self.files.push_mut(File { name, path, text, start })
+        self.files.push_mut(File { name, path, text, start, line_ends: OnceLock::new() })
     }
 
     /// Where the next file will start.
@@ -53,6 +61,48 @@ impl Sources {
 
     pub fn files(&self) -> &[File] {
         &self.files
+    }
+
+    /// Where the file that a span starts in ends.
+    pub fn end_of(&self, span: Span) -> usize {
+        let file = self.file_of(span);
+        file.start + file.text.len()
+    }
+
+    pub fn wanted(&self) -> &[PathBuf] {
+        &self.wanted
+    }
+
+    /// The line and column of an offset, counted from 1.
+    pub fn position(&self, offset: usize) -> (usize, usize) {
+        let file = self.file_of((offset..offset).into());
+        let at = file.text.floor_char_boundary(offset - file.start);
+        let line_ends =
+            file.line_ends.get_or_init(|| file.text.match_indices('\n').map(|end| end.0).collect());
+        let line = line_ends.partition_point(|&end| end < at);
+        let start = line.checked_sub(1).map_or(0, |above| line_ends[above] + 1);
+        (line + 1, file.text[start..at].chars().count() + 1)
+    }
+
+    /// Its file and line, and how it begins. A table's header says little, so the next line is shown.
+    pub fn cite(&self, span: Span) -> String {
+        let file = self.file_of(span);
+        let lines = file.text[file.text.floor_char_boundary(span.start - file.start)..]
+            .lines()
+            .map(str::trim);
+        let mut telling = lines.filter(|line| {
+            line.contains(char::is_alphanumeric)
+                && !line.starts_with('#')
+                && !line.starts_with("[[")
+        });
+        let line = telling.next().unwrap_or("");
+        let line = if line.contains(' ') { line } else { line.trim_end_matches(']') };
+        format!(
+            "{}:{} {}",
+            file.name,
+            self.position(span.start).0,
+            &line[..line.floor_char_boundary(50)]
+        )
     }
 
     pub fn file_of(&self, span: Span) -> &File {

@@ -8,4 +8,4 @@ pub mod programs;
 pub mod server;
 mod session;
 
-pub use session::{Memory, Session, compile};
+pub use session::{Session, compile};

@@ -53,5 +53,5 @@ pub fn games() -> Vec<(PathBuf, Vec<PathBuf>)> {
 }
 
 pub fn commands(transcript: &str) -> Vec<&str> {
-    transcript.lines().filter_map(|line| line.strip_prefix("> ")).collect()
+    talekiln::transcript::commands(transcript).collect()
 }

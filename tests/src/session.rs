@@ -1,9 +1,6 @@
 //! A game whose text and saves stay in memory.
 
-use std::collections::BTreeMap;
-use std::ops::Bound;
-
-use talekiln::{Game, Host, ObjectId, SAVE_NAME, Saves, Status, StorageError, World};
+use talekiln::{Game, Memory, ObjectId, Status, World};
 
 /// Compiles a world that is meant to be sound.
 #[track_caller]
@@ -12,14 +9,6 @@ pub fn compile(text: &str) -> &'static World {
         Ok(compiled) => compiled.output,
         Err(report) => panic!("{report}"),
     }
-}
-
-#[derive(Clone, Default)]
-pub struct Memory {
-    pub text: Vec<u8>,
-    pub saves: BTreeMap<Vec<u8>, Vec<u8>>,
-    /// The save being written or read.
-    current: (Vec<u8>, Vec<u8>),
 }
 
 #[derive(Clone)]
@@ -58,7 +47,7 @@ impl Session {
             &mut Game::new(self.world, &mut self.cells).expect("enough memory"),
             &mut self.host,
         );
-        self.reply = String::from_utf8_lossy(&std::mem::take(&mut self.host.text)).into_owned();
+        self.reply = self.host.take_text();
         &self.reply
     }
 
@@ -84,55 +73,6 @@ impl Session {
 
     /// The whole story, as a save holds it.
     pub fn story(&self) -> Vec<u8> {
-        let mut copy = self.clone();
-        let mut host = Memory::default();
-        assert!(copy.game().save(b"story", &mut host));
-        host.saves.remove(&b"story"[..]).expect("the save")
-    }
-}
-
-impl Host for Memory {
-    fn write(&mut self, text: &[u8]) {
-        self.text.extend_from_slice(text);
-    }
-
-    fn saves(&mut self) -> Option<&mut dyn Saves> {
-        Some(self)
-    }
-}
-
-impl Saves for Memory {
-    fn begin(&mut self, name: &[u8]) -> Result<(), StorageError> {
-        self.current = (name.to_vec(), vec![]);
-        Ok(())
-    }
-
-    fn append(&mut self, bytes: &[u8]) -> Result<(), StorageError> {
-        self.current.1.extend_from_slice(bytes);
-        Ok(())
-    }
-
-    fn commit(&mut self) -> Result<(), StorageError> {
-        self.saves.extend([std::mem::take(&mut self.current)]);
-        Ok(())
-    }
-
-    fn open(&mut self, name: &[u8]) -> Result<usize, StorageError> {
-        self.current.1.clone_from(self.saves.get(name).ok_or(StorageError)?);
-        Ok(self.current.1.len())
-    }
-
-    fn read_at(&mut self, offset: usize, buffer: &mut [u8]) -> Result<(), StorageError> {
-        buffer.copy_from_slice(
-            self.current.1.get(offset..offset + buffer.len()).ok_or(StorageError)?,
-        );
-        Ok(())
-    }
-
-    fn name_after(&mut self, previous: &[u8], name: &mut [u8; SAVE_NAME]) -> Option<usize> {
-        let (next, _) =
-            self.saves.range::<[u8], _>((Bound::Excluded(previous), Bound::Unbounded)).next()?;
-        name[..next.len()].copy_from_slice(next);
-        Some(next.len())
+        Memory::snapshot(&mut self.clone().game()).expect("a world with saves")
     }
 }

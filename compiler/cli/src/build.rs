@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use talekiln_compiler::{FLASH, Platform, Program, RAM};
 
-use crate::world::{WorldArgs, reported};
+use crate::world::{WorldArgs, reported, write_beside};
 use crate::{Outcome, image, kit};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -49,19 +49,9 @@ impl Build {
         };
         let recipe =
             self.seed.into_iter().fold(self.world.recipe(), talekiln_compiler::Recipe::seed);
-        let compiled = talekiln_compiler::program(recipe, platform);
-        let output = self.output.canonicalize().unwrap_or_default();
-        if compiled
-            .as_ref()
-            .is_ok_and(|compiled| compiled.warnings.inputs().any(|input| input == output))
-        {
-            return Err(format!(
-                "{} is part of the world; choose another file for -o",
-                self.output.display()
-            )
-            .into());
-        }
-        let Some(program) = reported(compiled) else { return Ok(1) };
+        let Some(program) = reported(talekiln_compiler::program(recipe, platform)) else {
+            return Ok(1);
+        };
         if let Some(name) = program.natives.first() {
             return Err(format!("the world calls the Rust function `{name}`, so it needs a crate: see `talekiln new`").into());
         }
@@ -83,32 +73,16 @@ impl Build {
                 }
             }
         }
-        write(&self.output, &bytes, matches!(self.target, Target::Native))
-            .map_err(|error| format!("cannot write {}: {error}", self.output.display()))?;
+        write_beside(
+            &program.sources,
+            &self.output,
+            &bytes,
+            matches!(self.target, Target::Native),
+        )?;
         sizes = if sizes.is_empty() { format!("{} bytes", bytes.len()) } else { sizes };
         anstream::println!("{}: {sizes}", self.output.display());
         Ok(0)
     }
-}
-
-/// Replaces the file whole, even if it is running.
-fn write(path: &Path, bytes: &[u8], is_program: bool) -> std::io::Result<()> {
-    if path.exists() && !path.is_file() {
-        return fs::write(path, bytes);
-    }
-    let temporary = path.with_added_extension("unfinished");
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_program { 0o777 } else { 0o666 });
-    let written = options
-        .write(true)
-        .create(true)
-        .truncate(true)
-        .open(&temporary)
-        .and_then(|mut file| std::io::Write::write_all(&mut file, bytes));
-    written
-        .and_then(|()| fs::rename(&temporary, path))
-        .inspect_err(|_| _ = fs::remove_file(&temporary))
 }
 
 fn bake(program: &Program, platform: Option<Platform>) -> Result<Vec<u8>, Box<dyn Error>> {

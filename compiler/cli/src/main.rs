@@ -1,42 +1,54 @@
 //! The `talekiln` command.
 
 mod build;
+mod check;
 mod connect;
 mod image;
 mod kit;
+mod map;
+mod new;
+mod play;
+mod test;
 mod world;
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use talekiln_server::ServeOptions;
-use talekiln_terminal::Options;
 use world::{WorldArgs, load};
 
 /// A status, or a message for standard error.
 type Outcome = Result<u8, Box<dyn std::error::Error>>;
 
-/// Checks, plays and serves text adventures.
+macro_rules! examples {
+    ($($line:literal),*) => { concat!("Examples:", $("\n  talekiln ", $line),*) };
+}
+
+/// Writes, checks, plays and bakes text adventures.
 #[derive(Parser)]
-#[command(name = "talekiln", version)]
+#[command(name = "talekiln", version, after_help = examples!["new my-game", "play my-game --watch", "build my-game --target web -o my-game.html"])]
 enum Command {
+    /// Start a game: a crate with a small world and a test
+    #[command(after_help = examples!["new my-game"])]
+    New(new::New),
     /// Report every error and warning in a world
-    Check(WorldArgs),
-    /// Play a world at once, with no build
-    Play {
-        #[command(flatten)]
-        world: WorldArgs,
-        /// Fix what chance decides [default: 0 in a pipe, otherwise a new one]
-        #[arg(long, value_name = "N")]
-        seed: Option<u32>,
-        /// No wrapping, styles, status line or paging; suits screen readers
-        #[arg(long)]
-        plain: bool,
-    },
+    #[command(after_help = examples!["check --prose", "check entities.dot --actions actions.xml --json"])]
+    Check(check::Check),
+    /// Play a world at once, with no build; /help lists the verbs for debugging
+    #[command(after_help = examples!["play --watch", "play --record transcripts/win.txt"])]
+    Play(play::Play),
+    /// Replay a game's transcripts, and open its old saves
+    #[command(after_help = examples!["test", "test --accept", "test --keep-saves 1.0"])]
+    Test(test::Test),
+    /// Draw the rooms and scenes
+    #[command(after_help = examples!["map -o map.svg", "map story.gfl --dot"])]
+    Map(map::Map),
     /// Bake a world into a program, a web page or firmware
+    #[command(after_help = examples!["build -o game", "build --target web -o game.html", "build --target microbit -o game.hex"])]
     Build(build::Build),
     /// Host a world for many players
+    #[command(after_help = examples!["serve --port 8888 --save world.save"])]
     Serve {
         #[command(flatten)]
         world: WorldArgs,
@@ -44,29 +56,36 @@ enum Command {
         options: ServeOptions,
     },
     /// Play on a server, ours or any other that speaks STAG
+    #[command(after_help = examples!["connect Ada"])]
     Connect(connect::Connect),
+    /// Print the JSON Schema of world files, for an editor
+    #[command(after_help = examples!["schema > world.schema.json"])]
+    Schema,
+    /// Print a script that completes this command in a shell
+    #[command(after_help = examples!["completions bash > ~/.local/share/bash-completion/completions/talekiln"])]
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
-    let status = match Command::parse() {
-        Command::Check(world) => load(world.recipe()).map(|_| ExitCode::SUCCESS),
-        Command::Play { world, seed, plain } => load(world.recipe()).map(|world| {
-            talekiln_terminal::play_with(
-                world,
-                &mut vec![0; world.memory()],
-                Options { seed, plain },
-            )
-        }),
-        Command::Serve { world, options } => {
-            load(world.recipe().served()).map(|world| talekiln_server::serve_with(world, &options))
+    let outcome = match Command::parse() {
+        Command::New(new) => new.run(),
+        Command::Check(check) => check.run(),
+        Command::Play(play) => play.run(),
+        Command::Test(test) => test.run(),
+        Command::Map(map) => map.run(),
+        Command::Build(build) => build.run(),
+        Command::Serve { world, options } => match load(world.recipe().served()) {
+            Some(world) => return talekiln_server::serve_with(world, &options),
+            None => Ok(1),
+        },
+        Command::Connect(connect) => connect.run(),
+        Command::Schema => print(talekiln_compiler::schema().as_bytes()),
+        Command::Completions { shell } => {
+            let mut script = vec![];
+            clap_complete::generate(shell, &mut Command::command(), "talekiln", &mut script);
+            print(&script)
         }
-        Command::Build(build) => Some(conclude(build.run())),
-        Command::Connect(connect) => Some(conclude(connect.run())),
     };
-    status.unwrap_or(ExitCode::FAILURE)
-}
-
-fn conclude(outcome: Outcome) -> ExitCode {
     match outcome {
         Ok(status) => status.into(),
         // Whoever was reading has had enough.
@@ -80,4 +99,9 @@ fn conclude(outcome: Outcome) -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn print(text: &[u8]) -> Outcome {
+    std::io::stdout().write_all(text)?;
+    Ok(0)
 }

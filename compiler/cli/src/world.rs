@@ -1,14 +1,16 @@
 //! The world that a command is about.
 
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 
-use talekiln_compiler::{Compiled, Recipe, Report};
+use talekiln_compiler::{Compiled, Recipe, Report, Sources};
 use talekiln_terminal::World;
 
 #[derive(clap::Args)]
 pub struct WorldArgs {
     /// A .toml, .gfl, .machine or .dot file, or a game's folder
-    pub world: PathBuf,
+    #[arg(default_value = ".")]
+    world: PathBuf,
     /// A STAG game's actions, in XML or JSON [default: actions.xml or .json beside it]
     #[arg(long, value_name = "FILE")]
     actions: Option<PathBuf>,
@@ -21,8 +23,18 @@ pub struct WorldArgs {
 }
 
 impl WorldArgs {
+    /// Where its transcripts and old saves are kept.
+    pub fn folder(&self) -> PathBuf {
+        if self.world.is_dir() { self.path().to_owned() } else { self.world.with_file_name("") }
+    }
+
+    /// Without a leading `./`, which would show in every message.
+    fn path(&self) -> &Path {
+        self.world.strip_prefix(".").unwrap_or(&self.world)
+    }
+
     pub fn recipe(&self) -> Recipe {
-        let recipe = self.actions.iter().fold(Recipe::new(&self.world), Recipe::actions);
+        let recipe = self.actions.iter().fold(Recipe::new(self.path()), Recipe::actions);
         let recipe = self.without.iter().fold(recipe, Recipe::without);
         self.players.into_iter().fold(recipe, Recipe::players)
     }
@@ -41,4 +53,39 @@ pub fn reported<T>(compiled: Result<Compiled<T>, Report>) -> Option<T> {
 
 pub fn load(recipe: Recipe) -> Option<&'static World> {
     reported(talekiln_compiler::load(recipe))
+}
+
+/// Writes what a command made, but never over the world itself.
+pub fn write_beside(
+    sources: &Sources,
+    path: &Path,
+    bytes: &[u8],
+    is_program: bool,
+) -> Result<(), String> {
+    let whole = path.canonicalize().ok();
+    if sources.files().iter().any(|file| file.path.is_some() && file.path == whole) {
+        return Err(format!("{} is part of the world; choose another file for -o", path.display()));
+    }
+    write(path, bytes, is_program)
+        .map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+/// Replaces the file whole, even if it is running.
+fn write(path: &Path, bytes: &[u8], is_program: bool) -> std::io::Result<()> {
+    if path.exists() && !path.is_file() {
+        return fs::write(path, bytes);
+    }
+    let temporary = path.with_added_extension("unfinished");
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_program { 0o777 } else { 0o666 });
+    let written = options
+        .write(true)
+        .create(true)
+        .truncate(true)
+        .open(&temporary)
+        .and_then(|mut file| std::io::Write::write_all(&mut file, bytes));
+    written
+        .and_then(|()| fs::rename(&temporary, path))
+        .inspect_err(|_| _ = fs::remove_file(&temporary))
 }

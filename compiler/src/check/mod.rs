@@ -4,6 +4,7 @@ mod commands;
 mod defines;
 mod keywords;
 mod kinds;
+mod marks;
 mod messages;
 mod names;
 mod patterns;
@@ -23,10 +24,12 @@ use std::collections::HashMap;
 use talekiln_engine::tables::{Extras, ObjectId, Traits};
 
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::ir::{DefineId, PropertyId, Type, World};
+use crate::ir::{DefineId, Marks, PropertyId, Type, World};
 use crate::model::{At, Game, Model, Text};
 use crate::sources::{Sources, Span};
 use names::Name;
+#[cfg(feature = "schema")]
+pub use things::TRAITS;
 
 /// How many changes can be undone, unless the author says otherwise.
 const DEFAULT_UNDO: u16 = 2000;
@@ -39,6 +42,7 @@ struct Checker<'a> {
     game: Game,
     /// Where the library's files end and the author's begin.
     library_end: usize,
+    marks: Marks,
     world: World,
     names: HashMap<String, At<Name>>,
     library_names: HashMap<String, DefineId>,
@@ -54,6 +58,7 @@ pub fn check(
     library: Model,
     mut model: Model,
     library_end: usize,
+    marks: Marks,
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> World {
@@ -62,6 +67,7 @@ pub fn check(
         diagnostics,
         game: Game::default(),
         library_end,
+        marks,
         world: World::default(),
         names: HashMap::new(),
         library_names: HashMap::new(),
@@ -162,6 +168,14 @@ impl Checker<'_> {
                 self.error(id.span, "this has no letter or digit to name the game's saves by")
                     .help("give the game an `id`");
             }
+        }
+        self.world.allowed.clone_from(&game.allow);
+        let is_ifid = |ifid: &str| {
+            (8..=63).contains(&ifid.len())
+                && ifid.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'Z' | b'-'))
+        };
+        if let Some(ifid) = game.ifid.as_ref().filter(|ifid| !is_ifid(ifid)) {
+            self.error(ifid.span, "an IFID is 8 to 63 digits, capital letters and hyphens");
         }
         self.world.undo = game.undo.as_ref().map_or(DEFAULT_UNDO, |undo| undo.value);
         if let Some(undo) = game.undo.as_ref().filter(|undo| undo.value > MOST_UNDO) {

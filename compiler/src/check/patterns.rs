@@ -146,7 +146,11 @@ pub fn wordings(
                 Draft::Slot(letter, _) => slot_of(letter).map(Piece::Slot),
             });
             Some(Wording {
-                pattern: Pattern { action, pieces: pieces.collect::<Option<_>>()? },
+                pattern: Pattern {
+                    span: text.span,
+                    action,
+                    pieces: pieces.collect::<Option<_>>()?,
+                },
                 text: text.clone(),
             })
         },

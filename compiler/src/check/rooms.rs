@@ -124,6 +124,7 @@ impl Checker<'_> {
             })
         });
         Some(ir::Exit {
+            span: exit.span,
             direction: Direction::default(),
             when: keys
                 .when

@@ -6,7 +6,7 @@ use super::Checker;
 use super::names::Name;
 use super::script::{Context, SlotName};
 use super::triggers::Trigger;
-use crate::ir::{self, Expr, Home, Script, Type};
+use crate::ir::{self, Expr, Home, Script, Sign, Type};
 use crate::model::{At, Rule, Text, Timer};
 use crate::sources::Span;
 
@@ -96,9 +96,9 @@ impl Checker<'_> {
             _ if let Some(first) = rule.keywords.first() => {
                 Occasion { key: first.value.clone(), ..Occasion::default() }
             }
-            Phase::Before => self.on_action(&rule.before, &rule.except, &places),
-            Phase::Instead => self.on_action(&rule.instead, &rule.except, &places),
-            Phase::After => self.on_action(&rule.after, &rule.except, &places),
+            Phase::Before => self.on_action(&rule.before, rule, &places),
+            Phase::Instead => self.on_action(&rule.instead, rule, &places),
+            Phase::After => self.on_action(&rule.after, rule, &places),
             Phase::Enter => {
                 self.on_crossing(&rule.enter, Expr::Op(Op::Cell, Cell::PreviousRoom as u32, vec![]))
             }
@@ -109,7 +109,8 @@ impl Checker<'_> {
             Phase::EveryTurn => self.on_turn(rule, &places),
         };
         if let Some(rooms) = places {
-            occasion.test.push(self.is_among(Expr::op(Op::Origin, []), rooms));
+            let is_there = self.is_among(Expr::op(Op::Origin, []), rooms);
+            occasion.test.push(self.unless(Sign::Elsewhere, rule, is_there));
         }
         let key = match &rule.id {
             Some(id) => id.value.clone(),
@@ -119,12 +120,13 @@ impl Checker<'_> {
         let mut steps = vec![];
         if rule.once {
             let (done, mark) = self.once(&context, "once");
-            occasion.test.push(done.negated());
+            occasion.test.push(self.unless(Sign::Spent, rule, done.negated()));
             steps.push(mark);
         }
-        occasion
-            .test
-            .extend(rule.when.as_ref().map(|when| self.condition(when, context.clone()).expr));
+        if let Some(when) = &rule.when {
+            let test = self.condition(when, context.clone()).expr;
+            occasion.test.push(self.unless(Sign::Untrue, rule, test));
+        }
         for text in [&rule.refuse, &rule.say].into_iter().flatten() {
             steps.push(self.text(text, context.clone()).expr.line());
         }
@@ -145,6 +147,7 @@ impl Checker<'_> {
             () if self.speaks(&body) => Voice::Adds,
             () => Voice::Silent,
         };
+        let body = self.marked(Sign::Ran, rule.span, body);
         let when = occasion.test.into_iter().fold(Expr::TRUE, Expr::and);
         let script = |expr| Script { expr, span: rule.span };
         if !rule.keywords.is_empty() {
@@ -161,6 +164,11 @@ impl Checker<'_> {
         });
     }
 
+    /// A mark would keep an every-turn rule from ever sleeping.
+    fn unless(&mut self, sign: Sign, rule: &At<Rule>, test: Expr) -> Expr {
+        if rule.every.is_some() { test } else { self.marked_unless(sign, rule.span, test) }
+    }
+
     fn is_among(&mut self, room: Expr, rooms: Vec<ObjectId>) -> Expr {
         match rooms[..] {
             [only] => room.equals(Expr::object(only)),
@@ -171,7 +179,7 @@ impl Checker<'_> {
     fn on_action(
         &mut self,
         texts: &[Text],
-        exceptions: &[Text],
+        rule: &At<Rule>,
         places: &Option<Vec<ObjectId>>,
     ) -> Occasion {
         let triggers: Vec<_> =
@@ -237,8 +245,10 @@ impl Checker<'_> {
         let tests =
             triggers.into_iter().map(|(_, trigger)| full_test(trigger, only_action.is_some()));
         occasion.test.push(tests.fold(Expr::FALSE, Expr::or));
-        let exceptions = exceptions.iter().filter_map(|text| self.trigger(text));
-        occasion.test.extend(exceptions.map(|trigger| full_test(trigger, false).negated()));
+        for text in rule.except.iter() {
+            let is_other = self.trigger(text).map(|trigger| full_test(trigger, false).negated());
+            occasion.test.extend(is_other.map(|test| self.unless(Sign::Excepted, rule, test)));
+        }
         occasion
     }
 
@@ -318,13 +328,14 @@ impl Checker<'_> {
         let mut steps = vec![Expr::set_var(due, Expr::Const(0))];
         steps.push(self.optional_text(&timer.say, context.clone()).map(Expr::line).expr);
         steps.extend(timer.body.as_ref().map(|body| self.statements(body, context).expr));
+        let body = self.marked(Sign::Ran, id.span, Expr::Seq(steps));
         let script = |expr| Script { expr, span: id.span };
         self.world.rules.push(ir::Rule {
             phase: Phase::EveryTurn,
             voice: Voice::Adds,
             answers_orders: false,
             when: script(is_due),
-            body: script(Expr::Seq(steps)),
+            body: script(body),
             homes: vec![Home::Agenda(ObjectId::NONE)],
         });
     }

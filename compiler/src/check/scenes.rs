@@ -7,7 +7,7 @@ use super::Checker;
 use super::names::Name;
 use super::script::{Context, SlotName};
 use super::vars::LONGEST_VALUE;
-use crate::ir::{self, Expr, Script, Type};
+use crate::ir::{self, Expr, Script, Sign, Type};
 use crate::model::{At, Choice, Model, Scene, Screens, Text};
 
 const MOST_SCENES: usize = 65_000;
@@ -78,7 +78,7 @@ impl Checker<'_> {
             Some(text) if text.is_empty() => Expr::Nothing,
             Some(text) if screens.is_some() => Expr::Seq(vec![
                 style(Style::Verbatim),
-                Expr::Print(format!("{text}\n")),
+                self.marked(Sign::Text, text.span, Expr::Print(format!("{text}\n"))),
                 style(Style::Plain),
             ]),
             _ => self.optional_text(text, context.clone()).map(Expr::line).expr,
@@ -127,6 +127,7 @@ impl Checker<'_> {
             mark,
             self.consequence([&choice.say, &choice.goto, &choice.body], screens, &context),
         ]);
+        let body = self.marked(Sign::Ran, choice.span, body);
         let script = |expr| Script { expr, span: choice.span };
         let label = script(self.said(&choice.label, None, &before_typing));
         let numbered = ir::Choice {
@@ -164,6 +165,6 @@ impl Checker<'_> {
     }
 
     pub(super) fn rolls_dice(&self, expr: &Expr) -> bool {
-        self.depends_on(expr, |expr| matches!(expr, Expr::Service(Service::Random, _)))
+        self.world.depends_on(expr, |expr| matches!(expr, Expr::Service(Service::Random, _)))
     }
 }

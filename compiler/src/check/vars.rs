@@ -28,6 +28,7 @@ impl Checker<'_> {
             let kind = self.type_of(value);
             let start = self.starting_value(value, kind);
             let var = self.add_var(id.value.clone(), kind, start);
+            self.world.vars[var.index()].written = Some(id.clone());
             self.declare(id, Name::Var(var));
         }
         for (id, timer) in &model.timers {
@@ -86,16 +87,18 @@ impl Checker<'_> {
                     start,
                 );
             }
-            self.world
-                .properties
-                .push(Property { owners: owned.owners.into_keys().collect(), first });
+            self.world.properties.push(Property {
+                written: Some(name.clone()),
+                owners: owned.owners.into_keys().collect(),
+                first,
+            });
             self.properties
                 .insert(name.value.clone(), (PropertyId(self.world.properties.len() - 1), kind));
         }
     }
 
     fn add_var(&mut self, name: String, kind: Type, start: Expr) -> VarId {
-        self.world.vars.push(Var { name, kind, start });
+        self.world.vars.push(Var { written: None, name, kind, start });
         VarId(self.world.vars.len() as u32 - 1)
     }
 
@@ -123,7 +126,7 @@ impl Checker<'_> {
                 Expr::FALSE,
             );
         }
-        self.world.properties.push(Property { owners, first });
+        self.world.properties.push(Property { written: None, owners, first });
         PropertyId(self.world.properties.len() - 1)
     }
 

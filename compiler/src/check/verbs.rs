@@ -8,7 +8,7 @@ use talekiln_engine::tables::{ActionId, Extras, Manner, Op};
 use super::Checker;
 use super::patterns::{Draft, Need, Wording, wordings};
 use super::script::{Context, SlotName};
-use crate::ir::{Action, Expr, Piece, Script, Slot};
+use crate::ir::{Action, Expr, Piece, Script, Sign, Slot, Span};
 use crate::model::{Table, Text, Verb};
 
 const MOST_VERBS: usize = 10_000;
@@ -243,6 +243,10 @@ impl Checker<'_> {
             pieces.iter().filter(|piece| matches!(piece, Piece::Slot(_))).count()
         });
         self.world.actions.push(Action {
+            id: id.clone(),
+            is_blank: [&keys.means, &keys.say, &keys.body, &keys.prepare]
+                .iter()
+                .all(|key| key.is_none()),
             manner,
             wording: fullest.cloned().unwrap_or_default(),
             ..Action::default()
@@ -314,6 +318,7 @@ impl Checker<'_> {
                         .unwrap_or_default()
                 };
                 Slot {
+                    letter,
                     kind: need.kind(),
                     required,
                     is_reached: need == Need::Reach,
@@ -327,6 +332,14 @@ impl Checker<'_> {
                 (Some(means), _) => self.handover(means, context.clone()),
                 (_, Some(prepare)) => self.statements(prepare, context.clone().preparing()),
                 _ => Script::default(),
+            };
+            let prepare = Script {
+                expr: self.marked(
+                    Sign::Action(ActionId(index as u16)),
+                    Span::default(),
+                    prepare.expr,
+                ),
+                ..prepare
             };
             let body = keys
                 .body

@@ -30,8 +30,6 @@ use vocabulary::Words;
 pub struct Lowered {
     pub world: &'static World,
 
-    pub natives: Vec<ir::Native>,
-    pub title: String,
     pub sizes: [u32; 8],
 }
 
@@ -138,7 +136,7 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
         .flat_map(|rule| &rule.homes)
         .filter(|home| matches!(home, Home::Agenda(_)))
         .count();
-    let is_saved = uses(&[Service::Save, Service::Restore]) || world.seats > 0;
+    let is_saved = uses(&[Service::Save, Service::Restore]) || world.keeps_ids;
     let keys = saves::save_keys(world, is_saved, &mut assembler);
     let seats = saves::seats(world, &keys);
     let seat_cells = usize::from(seats.count) * Seats::size(seats.own.len(), extras);
@@ -202,15 +200,7 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
         keys,
         layout,
     };
-    (
-        Lowered {
-            world: Box::leak(tables.into()),
-            natives: world.natives.clone(),
-            title: world.title.clone(),
-            sizes,
-        },
-        assembler.texts,
-    )
+    (Lowered { world: Box::leak(tables.into()), sizes }, assembler.texts)
 }
 
 fn file_hooks(world: &ir::World) -> Vec<Vec<Hook>> {

@@ -28,7 +28,7 @@ const ENGLISH: &[(&str, &str)] =
 const STAG: &[(&str, &str)] = built_in!["words", "messages", "session", "stag"];
 const MORTAL: &[(&str, &str)] = built_in!["mortal"];
 /// The rule sets that a world can name in `use`.
-const RULE_SETS: &[(&str, &str)] = built_in!["combat", "lamps", "walkers"];
+pub const RULE_SETS: &[(&str, &str)] = built_in!["combat", "lamps", "walkers"];
 
 pub struct Reader<'a> {
     pub sources: &'a mut Sources,
@@ -154,6 +154,7 @@ impl Reader<'_> {
     fn add(&mut self, path: &Path, text: Option<&str>, named_at: Option<Span>) -> Option<usize> {
         let (name, on_disk) =
             (path.display().to_string(), path.canonicalize().ok().filter(|_| text.is_none()));
+        self.sources.wanted.push(path.to_owned());
         match text.map_or_else(|| read_text(path), |text| Ok(text.to_owned())) {
             Ok(text) => _ = self.sources.add(name, on_disk, &text),
             Err(cause) => {

@@ -5,7 +5,9 @@ use crate::host::{Ending, Host};
 use crate::save::Verdict;
 use crate::state::State;
 use crate::state::layout::LINE;
-use crate::tables::{Cell, Extras, Flags, Layout, Message, ObjectId, Tables, VarId, World};
+use crate::tables::{
+    Cell, Extras, Flags, Layout, Message, ObjectId, Service, Tables, VarId, World,
+};
 
 /// A world and the memory in which one game of it is kept. A copy of the memory is a snapshot.
 pub struct Game<'a, W = &'static World> {
@@ -105,7 +107,7 @@ impl<'a, W: Tables> Game<'a, W> {
             let name = world.literal(world.message(Message::LeavingSave));
             if unsaved
                 && !engine.has_ended()
-                && !world.keys.objects.is_empty()
+                && world.offers(Service::Restore)
                 && engine.save(name) == Verdict::Done
             {
                 engine.say(Message::SavedOnLeaving, 0, 0);
@@ -116,7 +118,7 @@ impl<'a, W: Tables> Game<'a, W> {
     /// Tells the player if [`Self::save_on_leaving`] has kept a story for them.
     pub fn mention_unfinished(&mut self, host: &mut dyn Host) {
         let name = self.world.literal(self.world.message(Message::LeavingSave));
-        if !self.world.keys.objects.is_empty()
+        if self.world.offers(Service::Restore)
             && host.saves().is_some_and(|saves| saves.open(name).is_ok())
         {
             self.tell(Message::LeftUnfinished, host);
@@ -158,6 +160,11 @@ impl<'a, W: Tables> Game<'a, W> {
     /// How many of a pile, or of a single thing, `holder` has at any depth.
     pub fn count(&mut self, holder: ObjectId, thing: ObjectId) -> i32 {
         self.ask(|engine| engine.state.count(holder, thing, true))
+    }
+
+    /// How many things it stands for: 1, unless it is a heap of a pile.
+    pub fn amount(&mut self, object: ObjectId) -> i32 {
+        self.ask(|engine| engine.state.amount(object))
     }
 
     pub fn flags(&mut self, object: ObjectId) -> Flags {

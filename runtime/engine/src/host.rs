@@ -17,6 +17,10 @@ pub trait Host {
         false
     }
 
+    /// Hears a mark that was compiled in for the tools, with the actor, the slots and the line.
+    #[doc(hidden)]
+    fn mark(&mut self, _mark: usize, _values: [i32; 4], _line: &[u8]) {}
+
     /// Starts or stops catching text for other players, and gives what was caught.
     #[doc(hidden)]
     fn divert(&mut self, _on: bool) -> &[u8] {

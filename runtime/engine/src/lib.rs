@@ -4,7 +4,7 @@
 //! caller owns, and writes to a [`Host`]. It has no allocator, no globals and no I/O.
 //!
 //! Its layers, each using only those before it: `tables`, `state`, `text`, `run`, `save`,
-//! `parser`, `game`, `offers`, `company`. It is generic over [`Tables`], so that a baked world carries only
+//! `parser`, `game`, `offers`, `probe`, `company`. It is generic over [`Tables`], so that a baked world carries only
 //! the code that it uses.
 
 #![no_std]
@@ -16,6 +16,7 @@ mod game;
 mod host;
 mod offers;
 mod parser;
+mod probe;
 mod run;
 mod save;
 mod state;

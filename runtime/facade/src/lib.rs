@@ -14,6 +14,8 @@ pub use talekiln_compiler::{Recipe, build, build_game};
 pub use talekiln_engine::*;
 #[cfg(feature = "macro")]
 pub use talekiln_macros::world;
+#[cfg(feature = "memory")]
+pub use talekiln_memory::{Memory, transcript};
 #[cfg(feature = "server")]
 pub use talekiln_server::{ServeOptions, serve, serve_with};
 #[cfg(all(feature = "terminal", any(unix, windows)))]

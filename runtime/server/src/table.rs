@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant, SystemTime};
 
 use talekiln_engine::{Game, LINE, ObjectId, Verdict, World};
+use talekiln_memory::Memory;
 
-use crate::save_file::{Buffer, SaveFile};
+use crate::save_file::SaveFile;
 use crate::{ServeOptions, is_unprintable, log};
 
 const NO_NAME: &str = "Start the line with your name and a colon, as in \"Ada: look\".";
@@ -55,7 +56,7 @@ impl Table {
         if line.len() <= LINE && self.game.would_turn_away(line) {
             self.dismiss_an_absentee();
         }
-        let mut reply = Buffer::default();
+        let mut reply = Memory::default();
         self.game.play(line, &mut reply);
         self.last_seen.extend(self.game.sender(line).map(|seat| (seat, Instant::now())));
         reply.text
@@ -79,7 +80,7 @@ impl Table {
         else {
             return true;
         };
-        let written = file.write(&snapshot(&mut self.game));
+        let written = file.write(&Memory::snapshot(&mut self.game).unwrap_or_default());
         if let Some(error) = written.as_ref().err().filter(|_| !self.is_failing) {
             log(&format!("error: cannot save, so play goes on unsaved: {error}"));
         }
@@ -88,30 +89,20 @@ impl Table {
     }
 }
 
-fn snapshot(game: &mut Game) -> Vec<u8> {
-    let mut buffer = Buffer::default();
-    game.save(&[], &mut buffer);
-    buffer.save
-}
-
 fn resume(game: &mut Game, file: SaveFile) -> Result<SaveFile, String> {
     if let Some(save) = file.read().map_err(|error| error.to_string())? {
-        let mut buffer = Buffer { save, text: vec![] };
-        match game.restore(&[], &mut buffer) {
+        let (verdict, losses) = Memory::restore(game, save.clone());
+        match verdict {
             Verdict::Done => {}
             Verdict::OtherGame => return Err("it is a save of another game".into()),
             Verdict::TooNew => return Err("it needs a newer version of this program".into()),
             _ => return Err("it is damaged, or is not a save".into()),
         }
-        if !buffer.text.is_empty() {
-            let copy = file.keep_a_copy(&buffer.save).map_err(|error| error.to_string())?;
-            log(&format!(
-                "{}The save as it was is in {}",
-                String::from_utf8_lossy(&buffer.text),
-                copy.display()
-            ));
+        if !losses.is_empty() {
+            let copy = file.keep_a_copy(&save).map_err(|error| error.to_string())?;
+            log(&format!("{}The save as it was is in {}", losses, copy.display()));
         }
     }
-    file.write(&snapshot(game)).map_err(|error| error.to_string())?;
+    file.write(&Memory::snapshot(game).unwrap_or_default()).map_err(|error| error.to_string())?;
     Ok(file)
 }

@@ -4,7 +4,7 @@ use arrayvec::{ArrayString, ArrayVec};
 
 use talekiln_engine::LINE;
 
-use crate::input::{Key, Line};
+use crate::input::{Key, Line, Read};
 use crate::screen::{Caption, Screen, clip, width};
 use crate::system::{self, Raw};
 
@@ -25,8 +25,14 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// Gives false if the player leaves instead.
-    pub fn read(&mut self, screen: &mut Screen, status: &[Caption; 2], line: &mut Line) -> bool {
+    /// News is heard only while nothing has been typed.
+    pub fn read(
+        &mut self,
+        screen: &mut Screen,
+        status: &[Caption; 2],
+        line: &mut Line,
+        mut has_news: impl FnMut() -> Option<bool>,
+    ) -> Read {
         let mut raw = Raw::new();
         let (mut recalled, mut draft) = (self.history.len(), Text::new());
         (self.text, self.cursor) = (draft, 0);
@@ -34,10 +40,15 @@ impl Editor {
             if !screen.input.has_waiting() {
                 self.draw(screen, status);
             }
+            if self.text.is_empty() && screen.input.is_overtaken(&mut has_news, || ()) {
+                screen.measure();
+                screen.output.write(b"\r\x1b[J");
+                return Read::News;
+            }
             match screen.input.key() {
-                Some(Key::Control(b'J')) => break true,
-                None => break false,
-                Some(Key::Control(b'C' | b'D')) if self.text.is_empty() => break false,
+                Some(Key::Control(b'J')) => break Read::Line,
+                None => break Read::End,
+                Some(Key::Control(b'C' | b'D')) if self.text.is_empty() => break Read::End,
                 Some(Key::Control(b'Z')) => {
                     screen.output.write(b"\r\x1b[J");
                     let _ = screen.output.flush();

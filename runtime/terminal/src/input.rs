@@ -10,6 +10,17 @@ use crate::system;
 /// One byte more than the engine takes, so that it can tell a line that is too long.
 pub type Line = ArrayVec<u8, { LINE + 1 }>;
 
+/// How waiting for a line ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Read {
+    Line,
+    News,
+    End,
+}
+
+/// How often news is asked after, in milliseconds.
+const GLANCE: u32 = 50;
+
 pub struct Input<'a> {
     buffer: [u8; 4096],
     start: usize,
@@ -64,6 +75,24 @@ impl<'a> Input<'a> {
             if let Some(length) = system::read_input(&mut self.buffer, milliseconds) {
                 (self.start, self.end) = (0, length);
                 return length > 0;
+            }
+        }
+        false
+    }
+
+    /// Waits for input, and says whether news came first. If there can be none, it does not wait.
+    #[inline]
+    pub fn is_overtaken(
+        &mut self,
+        mut has_news: impl FnMut() -> Option<bool>,
+        mut before_waiting: impl FnMut(),
+    ) -> bool {
+        while let Some(has_news) = has_news()
+            && !self.stopped.load(Ordering::Relaxed)
+        {
+            before_waiting();
+            if has_news || self.has_waiting() || system::has_input(GLANCE) {
+                return has_news;
             }
         }
         false

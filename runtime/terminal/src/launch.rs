@@ -5,7 +5,7 @@ use core::sync::atomic::AtomicBool;
 use talekiln_engine::{Game, Tables};
 
 use crate::files::Path;
-use crate::session::{self, Mode, Settings};
+use crate::session::{self, Director, Mode, Settings};
 use crate::system::{self, Failure};
 
 const USAGE: &[u8] = b"\
@@ -59,7 +59,13 @@ impl Options {
 }
 
 /// Gives the process's status.
-pub fn launch<W: Tables>(world: W, memory: &mut [u16], options: Options, process: &Process) -> u8 {
+pub fn launch<W: Tables>(
+    world: W,
+    memory: &mut [u16],
+    options: Options,
+    process: &Process,
+    director: &mut impl Director<W>,
+) -> u8 {
     static NEVER: AtomicBool = AtomicBool::new(false);
     let Some(game) = Game::new(world, memory) else {
         return fail(1, &[b"the game was given less memory than `World::memory` asks for\n"]);
@@ -83,7 +89,7 @@ pub fn launch<W: Tables>(world: W, memory: &mut [u16], options: Options, process
         folder: folder.as_ref().map(Path::as_bytes),
         stopped: if is_piped { &NEVER } else { (process.catch_signals)() },
     };
-    match session::run(game, &settings) {
+    match session::run(game, &settings, director) {
         // Whoever was reading has had enough.
         Ok(()) | Err(Failure::Closed) => 0,
         Err(Failure::Other) => fail(1, &[b"the game's text could not be written\n"]),

@@ -35,4 +35,6 @@ cfg_select! {
 }
 
 pub use launch::Options;
+#[doc(hidden)]
+pub use session::Director;
 pub use talekiln_engine::World;

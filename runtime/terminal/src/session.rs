@@ -3,12 +3,12 @@
 use core::sync::atomic::AtomicBool;
 
 use talekiln_engine::tables::Message;
-use talekiln_engine::{Game, Status, Tables};
+use talekiln_engine::{Game, Host, Status, Tables};
 
 use crate::console::Console;
 use crate::editor::Editor;
 use crate::files::Folder;
-use crate::input::{Input, Line};
+use crate::input::{Input, Line, Read};
 use crate::screen::{Caption, Screen};
 use crate::system::Failure;
 
@@ -33,7 +33,33 @@ pub struct Settings<'a> {
     pub stopped: &'a AtomicBool,
 }
 
-pub fn run(mut game: Game<impl Tables>, settings: &Settings) -> Result<(), Failure> {
+/// Stands between the player and the game. With `()`, nothing does.
+pub trait Director<W: Tables> {
+    fn start(&mut self, game: &mut Game<W>, seed: u32, host: &mut dyn Host) -> Status {
+        game.start(seed, host)
+    }
+
+    #[inline]
+    fn play(&mut self, game: &mut Game<W>, line: &[u8], host: &mut dyn Host) -> Status {
+        game.play(line, host)
+    }
+
+    /// Whether it has something to do that should not wait for a line; none if it never has.
+    #[inline]
+    fn has_news(&mut self) -> Option<bool> {
+        None
+    }
+
+    fn tell_news(&mut self, _game: &mut Game<W>, _host: &mut dyn Host) {}
+}
+
+impl<W: Tables> Director<W> for () {}
+
+pub fn run<W: Tables>(
+    mut game: Game<W>,
+    settings: &Settings,
+    director: &mut impl Director<W>,
+) -> Result<(), Failure> {
     let mode = settings.mode;
     let mut console = Console {
         screen: Screen::new(Input::new(settings.stopped), mode == Mode::Screen { styled: true }),
@@ -45,19 +71,28 @@ pub fn run(mut game: Game<impl Tables>, settings: &Settings) -> Result<(), Failu
     console.screen.measure();
     game.tell(Message::More, &mut console.screen.more);
     let (mut editor, mut line) = (Editor::default(), Line::new());
-    let mut status = game.start(settings.seed, &mut console);
+    let mut status = director.start(&mut game, settings.seed, &mut console);
     if mode != Mode::Piped {
         game.mention_unfinished(&mut console);
     }
     while status != Status::Quit {
-        let has_line = match mode {
-            Mode::Piped => read_piped(&mut console, &mut line),
-            _ => read_typed(&mut console, &mut game, &mut editor, &mut line),
+        let read = match mode {
+            Mode::Piped => read_piped(&mut console, &mut line, || director.has_news()),
+            _ => {
+                read_typed(&mut console, &mut game, &mut editor, &mut line, || director.has_news())
+            }
         };
-        if !has_line {
-            break;
+        if director.has_news() == Some(true) {
+            director.tell_news(&mut game, &mut console);
         }
-        status = game.play(&line, &mut console);
+        match read {
+            Read::Line => {
+                record(&mut console, &line);
+                status = director.play(&mut game, &line, &mut console)
+            }
+            Read::News => {}
+            Read::End => break,
+        }
     }
     if mode != Mode::Piped {
         game.save_on_leaving(&mut console);
@@ -66,14 +101,20 @@ pub fn run(mut game: Game<impl Tables>, settings: &Settings) -> Result<(), Failu
 }
 
 #[inline]
-fn read_piped(console: &mut Console, line: &mut Line) -> bool {
+fn read_piped(
+    console: &mut Console,
+    line: &mut Line,
+    has_news: impl FnMut() -> Option<bool>,
+) -> Read {
     let Screen { input, output, .. } = &mut console.screen;
-    let has_line = input.line(line, || output.flush().is_ok());
-    if has_line {
-        console.screen.output.write_line(PROMPT, line);
-        record(console, line);
+    if input.is_overtaken(has_news, || _ = output.flush()) {
+        return Read::News;
     }
-    has_line
+    if !input.line(line, || output.flush().is_ok()) {
+        return Read::End;
+    }
+    output.write_line(PROMPT, line);
+    Read::Line
 }
 
 fn read_typed(
@@ -81,25 +122,27 @@ fn read_typed(
     game: &mut Game<impl Tables>,
     editor: &mut Editor,
     line: &mut Line,
-) -> bool {
+    has_news: impl FnMut() -> Option<bool>,
+) -> Read {
     console.screen.output.write(if console.is_screen { b"\n" } else { PROMPT });
-    let has_line = if console.flush().is_err() {
-        false
+    if console.flush().is_err() {
+        Read::End
     } else if console.is_screen {
         let status = [Message::StatusPlace, Message::StatusProgress].map(|message| {
             let mut caption = Caption::default();
             game.tell(message, &mut caption);
             caption
         });
-        editor.read(&mut console.screen, &status, line)
+        editor.read(&mut console.screen, &status, line, has_news)
     } else {
-        console.screen.input.line(line, || true) || {
-            console.screen.output.write(b"\n");
-            false
-        }
-    };
-    record(console, line);
-    has_line
+        let read = match () {
+            () if console.screen.input.is_overtaken(has_news, || ()) => Read::News,
+            () if console.screen.input.line(line, || true) => return Read::Line,
+            () => Read::End,
+        };
+        console.screen.output.write(b"\n");
+        read
+    }
 }
 
 #[inline]

@@ -233,6 +233,20 @@ impl Code<'_, '_> {
                 (Expr::FALSE, Type::Bool)
             }
             "in_scene" => (cell(Cell::Scene).negated().negated(), Type::Bool),
+            // The Treaty of Babel has catalogues search a game's file for this, so it is never packed.
+            "game_ifid" => match self.checker.game.ifid.clone() {
+                Some(ifid) => (
+                    Expr::op(
+                        Op::Run,
+                        [Expr::Seq(vec![
+                            Expr::op(Op::Paragraph, []),
+                            Expr::Literal(format!("UUID://{ifid}//")),
+                        ])],
+                    ),
+                    Type::Unit,
+                ),
+                None => (Expr::Nothing, Type::Unit),
+            },
             "shared" => (Expr::Const((self.checker.world.seats > 0).into()), Type::Bool),
             "is_guest" if self.checker.world.seats == 0 => (Expr::FALSE, Type::Bool),
             "is_guest" => (Expr::Service(Service::IsGuest, vec![]), Type::Bool),

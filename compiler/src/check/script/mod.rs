@@ -148,7 +148,7 @@ impl<'a> Checker<'a> {
     /// A room's `dark`, which is asked whenever the engine needs to and so must be steady.
     pub(super) fn darkness(&mut self, text: &Text, context: Context) -> Script {
         let script = self.condition(text, context);
-        let is_unsteady = self.depends_on(&script.expr, |expr| {
+        let is_unsteady = self.world.depends_on(&script.expr, |expr| {
             use Service::{IsListed, Knows, NextSeen, NextSeenInOrder, Random};
             matches!(
                 expr,
@@ -164,22 +164,6 @@ impl<'a> Checker<'a> {
             .help("set a variable in a rule, and test that");
         }
         script
-    }
-
-    /// Whether anything in it, or in a definition that it uses, passes the test.
-    pub(super) fn depends_on(&self, expr: &Expr, test: impl Fn(&Expr) -> bool) -> bool {
-        let (mut pending, mut seen) = (vec![expr], std::collections::HashSet::new());
-        while let Some(expr) = pending.pop() {
-            match expr {
-                _ if test(expr) => return true,
-                Expr::Call(define, _) if seen.insert(*define) => {
-                    pending.push(&self.world.defines[define.0].body.expr)
-                }
-                _ => {}
-            }
-            pending.extend(expr.children());
-        }
-        false
     }
 
     pub(super) fn value(&mut self, text: &Text, context: Context) -> (Script, Type) {

@@ -8,7 +8,7 @@ use talekiln_engine::tables::{Op, Service};
 use super::builtins::{self, PHRASES};
 use super::{Code, Typed, syntax};
 use crate::check::names::Name;
-use crate::ir::{Expr, Type};
+use crate::ir::{Expr, Marks, Sign, Type};
 
 const DEEPEST: usize = 50;
 const MOST_BRANCHES: usize = 500;
@@ -42,10 +42,17 @@ impl Code<'_, '_> {
             loop {
                 let (run, closer) = code.run(&mut pieces, Style::Plain, 0);
                 steps.push(run);
-                let Some(stray) = closer else { return Expr::Seq(steps) };
+                let Some(stray) = closer else { return code.covered(0, Expr::Seq(steps)) };
                 code.error(range(stray), format!("`{{{}}}` has nothing to close", stray.0));
             }
         })
+    }
+
+    /// Lets the tools hear that a text, or one branch of it, was said.
+    fn covered(&mut self, at: usize, text: Expr) -> Expr {
+        let has_words = self.checker.marks == Marks::All
+            && text.any(&mut |part| matches!(part, Expr::Print(_)));
+        if has_words { self.checker.marked(Sign::Text, self.place(at..at + 1), text) } else { text }
     }
 
     fn cut<'t>(&mut self, text: &'t str) -> Vec<Piece<'t>> {
@@ -144,7 +151,14 @@ impl Code<'_, '_> {
         let (mut branches, mut opener) = (vec![], (tag, at));
         loop {
             let (body, closer) = self.run(pieces, inner_style.unwrap_or(style), depth);
-            branches.push((opener, body));
+            branches.push((
+                opener,
+                if inner_style.is_some() {
+                    body
+                } else {
+                    self.covered(opener.1.saturating_sub(1), body)
+                },
+            ));
             opener = match closer {
                 Some(("end", _)) => break,
                 Some(next)

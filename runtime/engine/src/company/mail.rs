@@ -51,6 +51,10 @@ impl Host for Post<'_> {
         !self.is_guest && self.host.transcribe(on)
     }
 
+    fn mark(&mut self, mark: usize, values: [i32; 4], line: &[u8]) {
+        self.host.mark(mark, values, line);
+    }
+
     fn divert(&mut self, on: bool) -> &[u8] {
         self.is_writing = on;
         if on {

@@ -98,6 +98,7 @@ services! { engine;
     SendMail(audience, reply) => engine.send_mail(id(audience), reply),
     Leave() => engine.flow = Flow::Left,
 
+    Mark(mark) => engine.mark(mark as usize),
     PassTurn() => {
         engine.end_turn();
         engine.state.count_turn();

@@ -85,7 +85,7 @@ impl Vocabulary {
         hash ^ hash >> 32
     }
 
-    pub(crate) fn look_up(&self, letters: &[u8]) -> (WordId, Sense) {
+    pub fn look_up(&self, letters: &[u8]) -> (WordId, Sense) {
         *self.look_up_hashed(letters, Self::hash(letters, self.map.key))
     }
 

@@ -176,7 +176,7 @@ impl World {
 
     /// The bytes of code that only prints a short text, such as a name.
     #[inline]
-    pub(crate) fn literal(&self, code: Code) -> &'static [u8] {
+    pub fn literal(&self, code: Code) -> &'static [u8] {
         match self.code.get(code.index()..) {
             Some([op, length, rest @ ..]) if *op == Op::PrintLast as u8 => {
                 rest.get(..usize::from(*length)).or_rarely(&[])

@@ -59,6 +59,12 @@ pub trait Tables: Copy + Deref<Target = World> + 'static {
 
     #[doc(hidden)]
     #[inline(always)]
+    fn offers(self, service: Service) -> bool {
+        Self::MAY_USE.service(service) && self.uses.service(service)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
     fn is(self, id: ObjectId, any_of: Traits) -> bool {
         Self::MAY_USE.traits.bits() & any_of.bits() != 0
             && self.object(id).traits.bits() & any_of.bits() != 0

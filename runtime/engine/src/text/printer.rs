@@ -129,6 +129,14 @@ impl<W: Tables> Engine<'_, W> {
         }
     }
 
+    /// Tells the tools that this point was reached, unless it is only being tried.
+    pub fn mark(&mut self, mark: usize) {
+        let [first, second, third] = self.act.slots;
+        if !self.printer.hold.contains(Hold::MUTED) {
+            self.host.mark(mark, [self.act.actor.value(), first, second, third], self.text);
+        }
+    }
+
     pub fn signal(&mut self, event: Event) {
         if self.is_heard() {
             self.end_line();

@@ -57,7 +57,7 @@ pub fn main(stack: Stack, world: impl Tables, memory: &mut [u16], seed: Option<u
     };
     match (Options { seed, plain: false }).read(stack.texts(1).skip(1)) {
         Ok(options) => {
-            launch(world, memory, options, &Process { variable: &variable, catch_signals })
+            launch(world, memory, options, &Process { variable: &variable, catch_signals }, &mut ())
         }
         Err(status) => status,
     }

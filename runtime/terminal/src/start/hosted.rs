@@ -10,6 +10,7 @@ use std::vec::Vec;
 use talekiln_engine::{Tables, World};
 
 use crate::launch::{Options, Process, launch};
+use crate::session::Director;
 
 /// Plays a world, with options from the command line. `memory` needs [`World::memory`] cells.
 pub fn play(world: &'static World, memory: &mut [u16]) -> ExitCode {
@@ -17,9 +18,7 @@ pub fn play(world: &'static World, memory: &mut [u16]) -> ExitCode {
 }
 
 /// Plays a world with these options.
-pub fn play_with(world: &'static World, memory: &mut [u16], options: Options) -> ExitCode {
-    start(world, memory, options)
-}
+pub fn play_with(world: &'static World, memory: &mut [u16], options: Options) -> ExitCode { direct(world, memory, options, &mut ()).into() }
 
 /// It is not generic, so it is compiled here and only once.
 pub fn main_for_any(world: &'static World, memory: &mut [u16], seed: Option<u32>) -> ExitCode {
@@ -29,12 +28,12 @@ pub fn main_for_any(world: &'static World, memory: &mut [u16], seed: Option<u32>
 pub fn main(world: impl Tables, memory: &mut [u16], seed: Option<u32>) -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).map(OsString::into_encoded_bytes).collect();
     let options = Options { seed, plain: false }.read(arguments.iter().map(Vec::as_slice));
-    options.map_or_else(ExitCode::from, |options| start(world, memory, options))
+    options.map_or_else(|status| status, |options| direct(world, memory, options, &mut ())).into()
 }
 
-fn start(world: impl Tables, memory: &mut [u16], options: Options) -> ExitCode {
+pub fn direct<W: Tables>(world: W, memory: &mut [u16], options: Options, director: &mut impl Director<W>) -> u8 {
     let variable = |name: &str| Some(&*std::env::var_os(name)?.into_encoded_bytes().leak());
-    launch(world, memory, options, &Process { variable: &variable, catch_signals }).into()
+    launch(world, memory, options, &Process { variable: &variable, catch_signals }, director)
 }
 
 fn catch_signals() -> &'static AtomicBool {

@@ -152,6 +152,11 @@ pub fn read_input(buffer: &mut [u8], milliseconds: Option<u32>) -> Option<usize>
     }
 }
 
+/// Waits this long at most.
+pub fn has_input(milliseconds: u32) -> bool {
+    poll(&mut [PollFd::new(&STDIN, PollFlags::IN)], Some(&after(milliseconds))) == Ok(1)
+}
+
 /// Lets time pass, and drops whatever is typed meanwhile. A signal cuts it short.
 pub fn ignore_input_for(milliseconds: u32) {
     let _ = poll(&mut [], Some(&after(milliseconds)));

@@ -116,6 +116,11 @@ pub fn read_input(buffer: &mut [u8], milliseconds: Option<u32>) -> Option<usize>
     Some(if milliseconds.is_some() { 0 } else { io::stdin().read(buffer).unwrap_or(0) })
 }
 
+/// There is no telling, so news waits for the next key.
+pub fn has_input(_: u32) -> bool {
+    true
+}
+
 pub fn ignore_input_for(milliseconds: u32) {
     std::thread::sleep(Duration::from_millis(milliseconds.into()));
 }

@@ -1,0 +1,47 @@
+//! `talekiln map`: a picture of the rooms and scenes.
+
+mod compass;
+mod dot;
+mod graph;
+mod layers;
+mod svg;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use talekiln_compiler::inspect;
+
+use crate::Outcome;
+use crate::world::{WorldArgs, reported};
+
+#[derive(clap::Args)]
+pub struct Map {
+    #[command(flatten)]
+    world: WorldArgs,
+    /// The file to write: SVG, or DOT if it is called .dot or .gv [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write DOT, for Graphviz
+    #[arg(long)]
+    dot: bool,
+}
+
+impl Map {
+    pub fn run(self) -> Outcome {
+        let Some(game) = reported(inspect(self.world.recipe())) else { return Ok(1) };
+        let graphs = [graph::of_rooms(&game.ir), graph::of_scenes(&game.ir)];
+        let extension = self.output.as_ref().and_then(|file| file.extension()).unwrap_or_default();
+        let is_dot =
+            self.dot || ["dot", "gv"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+        let text = if is_dot {
+            dot::write(&game.ir.title, &graphs)
+        } else {
+            svg::draw(&game.ir.title, &graphs)
+        };
+        match &self.output {
+            Some(file) => crate::world::write_beside(&game.sources, file, text.as_bytes(), false)?,
+            None => std::io::stdout().write_all(text.as_bytes())?,
+        }
+        Ok(0)
+    }
+}

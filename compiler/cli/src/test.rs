@@ -1,0 +1,205 @@
+//! `talekiln test`: replays transcripts, opens old saves, and says what was never reached.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anstream::println;
+use clap::builder::styling::AnsiColor;
+use similar::{ChangeTag, TextDiff};
+use talekiln::{Flags, Game, Status, Verdict, transcript};
+use talekiln_compiler::ir::{Marks, Sign};
+use talekiln_compiler::{Inspected, inspect};
+
+use crate::Outcome;
+use crate::world::{WorldArgs, reported};
+use talekiln::Memory;
+
+/// The rest of a long list is only counted.
+const MOST_LISTED: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Test {
+    #[command(flatten)]
+    world: WorldArgs,
+    /// Take what the game says now as right, and rewrite the transcripts
+    #[arg(long)]
+    accept: bool,
+    /// List all that no transcript reaches, however much it is
+    #[arg(long)]
+    all: bool,
+    /// Keep a save from each transcript in saves/, under this release's name, for later tests
+    #[arg(long, value_name = "NAME", value_parser = release_name)]
+    keep_saves: Option<String>,
+}
+
+fn release_name(name: &str) -> Result<String, &'static str> {
+    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "._-".contains(letter));
+    if is_plain { Ok(name.to_owned()) } else { Err("use letters, digits, `.`, `_` and `-`") }
+}
+
+#[derive(Default)]
+struct Reached {
+    marks: HashSet<usize>,
+    rooms: HashSet<usize>,
+}
+
+impl Test {
+    pub fn run(self) -> Outcome {
+        let Some(game) = reported(inspect(self.world.recipe().marked(Marks::All))) else {
+            return Ok(1);
+        };
+        let folder = self.world.folder();
+        let transcripts = transcript::files(&folder.join("transcripts"), "txt");
+        if transcripts.is_empty() {
+            return Err(format!(
+                "there is no .txt file in {}; `talekiln play --record FILE` makes one",
+                folder.join("transcripts").display()
+            )
+            .into());
+        }
+        let (mut reached, mut failures) = (Reached::default(), 0);
+        for file in &transcripts {
+            let passes = self
+                .replay(&game, file, &folder, &mut reached)
+                .map_err(|error| format!("{}: {error}", file.display()))?;
+            failures += usize::from(!passes);
+        }
+        let saves = transcript::files(&folder.join("saves"), "save");
+        for file in &saves {
+            failures += usize::from(!opens(&game, file)?);
+        }
+        self.report_unreached(&game, &reached);
+        println!("\n{} passed, {failures} failed", transcripts.len() + saves.len() - failures);
+        if failures > 0 && !self.accept {
+            println!("If the new text is right, `--accept` keeps it.");
+        }
+        Ok((failures > 0).into())
+    }
+
+    fn replay(
+        &self,
+        inspected: &Inspected,
+        file: &Path,
+        folder: &Path,
+        reached: &mut Reached,
+    ) -> std::io::Result<bool> {
+        let (world, expected) = (inspected.world, fs::read_to_string(file)?);
+        let (mut cells, mut host) = (vec![0; world.memory()], Memory::default());
+        let mut game = Game::new(world, &mut cells).expect("the world's own size");
+        let (mut status, mut save) = (game.start(0, &mut host), None);
+        let mut actual = transcript::reply(&host.take_text());
+        let mut commands = transcript::commands(&expected);
+        loop {
+            reached.rooms.insert(game.room().index());
+            if status == Status::Playing && self.keep_saves.is_some() {
+                save = Memory::snapshot(&mut game);
+            }
+            let Some(command) = commands.next().filter(|_| status != Status::Quit) else { break };
+            status = game.play(command, &mut host);
+            actual += &transcript::exchange(command, &host.take_text());
+        }
+        reached.rooms.extend(
+            world
+                .object_ids()
+                .filter(|&room| game.flags(room).contains(Flags::VISITED))
+                .map(|room| room.index()),
+        );
+        reached.marks.extend(host.marks.iter().map(|mark| mark.0));
+        if let Some((release, save)) = self.keep_saves.as_ref().zip(save) {
+            let name = format!("{release}-{}.save", file.file_stem().unwrap_or_default().display());
+            fs::create_dir_all(folder.join("saves"))?;
+            std::io::Write::write_all(
+                &mut fs::File::create_new(folder.join("saves").join(name))?,
+                &save,
+            )?;
+        }
+        let [old, new] = [&expected, &actual].map(|text| transcript::normalised(text));
+        if old == new {
+            verdict("ok", AnsiColor::Green, file);
+            return Ok(true);
+        }
+        verdict(if self.accept { "accepted" } else { "differs" }, AnsiColor::Red, file);
+        show_difference(&old, &new);
+        if self.accept {
+            // Commands after a `quit` are not played, but are still the author's.
+            let unplayed =
+                transcript::commands(&expected).skip(transcript::commands(&actual).count());
+            fs::write(
+                file,
+                unplayed.fold(actual, |text, command| text + &transcript::exchange(command, "")),
+            )?;
+        }
+        Ok(self.accept)
+    }
+
+    fn report_unreached(&self, game: &Inspected, reached: &Reached) {
+        let rooms = game.ir.rooms().filter(|(id, _)| !game.ir.is_storeroom(*id));
+        let rooms = rooms.map(|(id, room)| (reached.rooms.contains(&id.index()), room.span));
+        let marked = |sign| {
+            let marks = game.ir.marks.iter().enumerate().filter(|(_, mark)| {
+                mark.sign == sign && !game.sources.file_of(mark.span).is_library()
+            });
+            marks
+                .map(|(index, mark)| (reached.marks.contains(&index), mark.span))
+                .collect::<Vec<_>>()
+        };
+        println!();
+        for (what, all) in [
+            ("rooms", rooms.collect()),
+            ("rules", marked(Sign::Ran)),
+            ("texts", marked(Sign::Text)),
+        ] {
+            let missed: BTreeSet<_> =
+                all.iter().filter(|(is_reached, _)| !is_reached).map(|(_, span)| *span).collect();
+            if !all.is_empty() {
+                println!(
+                    "Reached {} of {} {what}{}",
+                    all.len() - missed.len(),
+                    all.len(),
+                    if missed.is_empty() { "." } else { ", but not:" }
+                );
+            }
+            let most = if self.all { usize::MAX } else { MOST_LISTED };
+            missed.iter().take(most).for_each(|&span| println!("  {}", game.sources.cite(span)));
+            if missed.len() > most {
+                println!("  and {} more, which `--all` lists", missed.len() - most);
+            }
+        }
+    }
+}
+
+fn verdict(word: &str, colour: AnsiColor, file: &Path) {
+    let style = colour.on_default().bold();
+    println!("{style}{word}{style:#} {}", file.display());
+}
+
+fn show_difference(old: &str, new: &str) {
+    for hunk in TextDiff::from_lines(old, new).unified_diff().context_radius(2).iter_hunks() {
+        println!("  at line {}:", hunk.ops()[0].old_range().start + 1);
+        for change in hunk.iter_changes() {
+            let colour =
+                [(ChangeTag::Delete, AnsiColor::Red), (ChangeTag::Insert, AnsiColor::Green)]
+                    .into_iter()
+                    .find(|pair| pair.0 == change.tag());
+            let style = colour.map(|pair| pair.1.on_default()).unwrap_or_default();
+            println!("  {style}{} {}{style:#}", change.tag(), change.value().trim_end());
+        }
+    }
+}
+
+fn opens(inspected: &Inspected, file: &PathBuf) -> std::io::Result<bool> {
+    let mut cells = vec![0; inspected.world.memory()];
+    let mut game = Game::new(inspected.world, &mut cells).expect("the world's own size");
+    game.start(0, &mut ());
+    let (outcome, losses) = Memory::restore(&mut game, fs::read(file)?);
+    match outcome {
+        Verdict::Done => verdict("ok", AnsiColor::Green, file),
+        Verdict::OtherGame => {
+            verdict("another game's, or the `id` has changed:", AnsiColor::Red, file)
+        }
+        _ => verdict("does not open:", AnsiColor::Red, file),
+    }
+    losses.lines().for_each(|line| println!("  {line}"));
+    Ok(outcome == Verdict::Done)
+}

@@ -1,0 +1,3 @@
+fn main() {
+    talekiln::build_game("world.toml");
+}
