@@ -50,9 +50,15 @@ impl Diagnostic {
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
     errors: usize,
+    /// Nobody will read them, so no time is spent on suggestions.
+    is_trial: bool,
 }
 
 impl Diagnostics {
+    pub fn for_trial() -> Self {
+        Self { is_trial: true, ..Self::default() }
+    }
+
     pub fn error(
         &mut self,
         span: impl Into<Option<Span>>,
@@ -85,7 +91,8 @@ impl Diagnostics {
         name: &str,
         known: impl IntoIterator<Item = S>,
     ) -> Option<String> {
-        let near = (self.list.len() < MOST_SUGGESTIONS).then(|| nearest(name, known))??;
+        let near = (!self.is_trial && self.list.len() < MOST_SUGGESTIONS)
+            .then(|| nearest(name, known))??;
         Some(format!("did you mean `{near}`?"))
     }
 

@@ -44,7 +44,7 @@ pub enum Type {
     Unknown,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Expr {
     #[default]
     Nothing,
@@ -383,17 +383,20 @@ impl Expr {
         if let Self::Seq(steps) = self { steps.last().map_or(self, Self::last) } else { self }
     }
 
-    pub fn children(&self) -> Vec<&Self> {
-        match self {
+    pub fn children(&self) -> impl DoubleEndedIterator<Item = &Self> {
+        let (list, boxed): (&[Self], [Option<&Self>; 3]) = match self {
             Self::Op(_, _, list)
             | Self::Service(_, list)
             | Self::Call(_, list)
-            | Self::Seq(list) => list.iter().collect(),
-            Self::Let(_, value, body) => vec![value, body],
-            Self::Assign(_, inner) | Self::Loop(inner) => vec![inner],
-            Self::If(condition, then, otherwise) => vec![condition, then, otherwise],
-            _ => vec![],
-        }
+            | Self::Seq(list) => (list, [None; _]),
+            Self::Let(_, value, body) => (&[], [Some(value), Some(body), None]),
+            Self::Assign(_, inner) | Self::Loop(inner) => (&[], [Some(inner), None, None]),
+            Self::If(condition, then, otherwise) => {
+                (&[], [Some(condition), Some(then), Some(otherwise)])
+            }
+            _ => (&[], [None; _]),
+        };
+        list.iter().chain(boxed.into_iter().flatten())
     }
 
     pub fn map_children(self, change: &mut impl FnMut(Self) -> Self) -> Self {
@@ -424,7 +427,7 @@ impl Expr {
 
     /// Whether it, or anything in it, passes the test.
     pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
-        test(self) || self.children().into_iter().any(|child| child.any(test))
+        test(self) || self.children().any(|child| child.any(test))
     }
 }
 

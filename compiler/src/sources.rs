@@ -96,7 +96,13 @@ impl Sources {
                 && !line.starts_with("[[")
         });
         let line = telling.next().unwrap_or("");
-        let line = if line.contains(' ') { line } else { line.trim_end_matches(']') };
+        let line = if line.contains(" = ") {
+            line
+        } else if line.contains(' ') {
+            line.trim_end_matches(['"', '\''])
+        } else {
+            line.trim_end_matches(']')
+        };
         format!(
             "{}:{} {}",
             file.name,

@@ -5,6 +5,18 @@ use std::process::Command;
 use talekiln_tests::programs::{commands, games, program, run};
 
 #[test]
+fn the_games_are_clean_and_their_transcripts_reach_every_room() {
+    for (world, _) in games() {
+        for arguments in [&["check", "--prose", "--strict"][..], &["test"]] {
+            let output = run(Command::new(program("talekiln")).args(arguments).arg(&world), "");
+            let said =
+                String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+            assert!(output.status.success() && !said.contains("rooms, but not"), "{said}");
+        }
+    }
+}
+
+#[test]
 fn baked_games_and_the_command_give_their_transcripts() {
     let (talekiln, data) = (program("talekiln"), tempfile::tempdir().unwrap());
     let mut played = 0;

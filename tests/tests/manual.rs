@@ -1,14 +1,15 @@
 //! The examples in the README and `docs/`. `UPDATE=1` rewrites their transcripts.
 //!
 //! Each `toml` or `machine` block is a world, and must compile. One with no `[game]` is added to the page's
-//! last block that has one and is marked `frame`. A `transcript` block is played in the world
+//! last block that has one and is marked `frame`, and stays there if it is marked `more`. A `transcript` block is played in the world
 //! before it. A `rust` block must be part of some file that is built.
 
 use talekiln_tests::programs::root;
 use talekiln_tests::{Session, compile};
 
-const RUST_FILES: [&str; 6] = [
+const RUST_FILES: [&str; 7] = [
     "games/salt-marsh/src/main.rs",
+    "compiler/cli/template/build.rs",
     "compiler/cli/src/kit.rs",
     "games/salt-marsh/src/server.rs",
     "games/little-cave/src/main.rs",
@@ -20,7 +21,7 @@ const RUST_FILES: [&str; 6] = [
 fn examples_hold() {
     let squeeze = |code: &str| code.split_whitespace().collect::<String>();
     let rust = RUST_FILES.map(|file| squeeze(&std::fs::read_to_string(root().join(file)).unwrap()));
-    let pages = root().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let pages = talekiln::transcript::files(&root().join("docs"), "md").into_iter();
     let mut transcripts = 0;
     for path in pages.chain([root().join("README.md")]) {
         let page = std::fs::read_to_string(&path).unwrap();
@@ -33,6 +34,10 @@ fn examples_hold() {
                         frame = text.to_owned();
                         text
                     }))
+                }
+                ("toml more", text) => {
+                    frame += text;
+                    world = Some(compile(&frame))
                 }
                 ("toml", text) if text.contains("[game]") => world = Some(compile(text)),
                 ("toml", text) => world = Some(compile(&format!("{frame}{text}"))),

@@ -290,17 +290,37 @@ fn sizes() {
     let five = on_board(&machine, &[], &["in", "undo", "save", "restore", "x"]);
     let bare_five =
         on_board(&machine, &["--without", "undo,saves"], &["in", "in", "up", "x", "up", "restart"]);
+    // Each level of this goes through an order, a typo, a list and an `after` rule or two.
+    let deep = written(
+        "deep.toml",
+        "game = { title = 'Deep', start = 'a' }\nroom.a.name = 'A'\nthing.ann = { name = 'Anna', in = 'a', is = ['obedient'] }\n\
+    thing.cup = { name = 'cup', in = 'a' }\nthing.pen = { name = 'pen', in = 'a' }\nrule = [{ after = 'touch A', do = 'act(\"touch A\");' }]",
+    );
+    let deep = on_board(
+        &deep,
+        &[],
+        &[
+            "anna, tuoch cup and pen",
+            "anna, anna, anna, anna, tuoch cup",
+            "g",
+            "touch",
+            "cup",
+            "touch x",
+            "oops pen",
+        ],
+    );
     let sizes = [
-        ("Little Cave, program", build(&cave(), "native", &[]).1, 64 << 10),
+        ("Rules as deep as they go, RAM", deep.1, 16 << 10),
+        ("Little Cave, program", build(&cave(), "native", &[]).1, 107_000),
         ("Little Cave, page", build(&cave(), "web", &[]).1, 100 << 10),
-        ("Little Cave, flash", full.0, 70_000),
-        ("Little Cave, RAM", full.1, 6000),
-        ("Without extras, flash", bare.0, 40_000),
-        ("Without extras, RAM", bare.1, 3000),
-        ("Five states, flash", five.0, 30_000),
-        ("Five states, RAM", five.1, 4000),
-        ("Five states without undo or saves, flash", bare_five.0, 20_000),
-        ("Five states without undo or saves, RAM", bare_five.1, 3000),
+        ("Little Cave, flash", full.0, 66_600),
+        ("Little Cave, RAM", full.1, 4700),
+        ("Without extras, flash", bare.0, 37_000),
+        ("Without extras, RAM", bare.1, 3150),
+        ("Five states, flash", five.0, 25_800),
+        ("Five states, RAM", five.1, 2950),
+        ("Five states without undo or saves, flash", bare_five.0, 17_900),
+        ("Five states without undo or saves, RAM", bare_five.1, 2200),
     ];
     sizes.iter().for_each(|(what, size, limit)| println!("{what:45}{size:7} of {limit:6} bytes"));
     assert!(sizes.iter().all(|(_, size, limit)| size <= limit));

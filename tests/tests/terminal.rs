@@ -157,7 +157,7 @@ fn the_command_has_its_statuses() {
     assert_eq!(status(&["check", "fixtures/manor.toml"]), Some(0));
     assert_eq!(status(&["check", "Cargo.toml"]), Some(1));
     assert_eq!(status(&["play", "nowhere.toml"]), Some(1));
-    assert_eq!(status(&["check"]), Some(2));
+    assert_eq!(status(&["check", "--bogus"]), Some(2));
 }
 
 #[test]

@@ -52,6 +52,7 @@ struct Checker<'a> {
     /// How many hidden variables each text or rule has, which keeps their keys apart.
     hidden_keys: HashMap<String, usize>,
     locals: usize,
+    syntax: script::Syntax,
 }
 
 pub fn check(
@@ -76,6 +77,7 @@ pub fn check(
         verbs: verbs::Verbs::default(),
         hidden_keys: HashMap::new(),
         locals: 0,
+        syntax: script::Syntax::default(),
     };
     checker.check_game(model.game.take());
     checker.world.has_rooms = !model.rooms.is_empty() || model.scenes.is_empty();

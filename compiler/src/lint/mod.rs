@@ -52,7 +52,8 @@ pub fn lint(
     linter.hidden_patterns();
     linter.unused();
     linter.ways_back();
-    if with_prose {
+    // A STAG game has no verb for examining.
+    if with_prose && !world.is_stag {
         linter.prose();
     }
 }

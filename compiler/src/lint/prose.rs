@@ -60,7 +60,9 @@ impl Linter<'_> {
         for (id, room) in self.written(true) {
             let mut words = vec![];
             flatten(&room.text.expr, &mut words);
-            let own: Vec<_> = english::words(&room.name).collect();
+            // Naming the rooms around is how a description gives its exits.
+            let around = room.exits.iter().map(|exit| self.object(exit.to)).chain([room]);
+            let own: Vec<_> = around.flat_map(|room| english::words(&room.name)).collect();
             let is_known = |word: &String| {
                 let forms = [
                     word.as_str(),
@@ -91,7 +93,10 @@ impl Linter<'_> {
                 let is_abstract =
                     phrase[..length].last().is_none_or(|noun| is_among(ABSTRACT, noun));
                 let phrase = phrase[..length].iter().map(|word| word.as_str()).collect::<Vec<_>>();
+                // In "an acre of carpet", the carpet is the thing.
+                let is_measure = matches!(&words[at + 1 + length..], [of, rest @ ..] if of == "of" && rest.iter().take(2).any(is_known));
                 if !is_abstract
+                    && !is_measure
                     && !phrase.iter().any(|&word| is_known(&word.to_owned()))
                     && told.insert(phrase.join(" "))
                 {

@@ -51,7 +51,7 @@ impl Powers {
                 [then, otherwise].into_iter().for_each(|branch| self.summon(branch))
             }
             Expr::Seq(_) | Expr::Let(..) | Expr::Service(Service::NearestHeap, _) => {
-                value.children().last().into_iter().for_each(|last| self.summon(last))
+                value.children().next_back().into_iter().for_each(|last| self.summon(last))
             }
             _ => {}
         }

@@ -70,7 +70,6 @@ fn cells_read(expr: &Expr, layout: &Layout) -> Option<Vec<usize>> {
             ..,
         ) => Some(
             expr.children()
-                .into_iter()
                 .map(|child| cells_read(child, layout))
                 .collect::<Option<Vec<_>>>()?
                 .concat(),

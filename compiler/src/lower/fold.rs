@@ -25,6 +25,8 @@ pub struct Folder<'w> {
     has_limits: bool,
     has_insides: bool,
     defines: HashMap<DefineId, Expr>,
+    /// What each call came to, since the library makes the same few again and again.
+    calls: HashMap<(DefineId, Vec<Expr>), Expr>,
 }
 
 impl<'w> Folder<'w> {
@@ -50,6 +52,7 @@ impl<'w> Folder<'w> {
             has_limits,
             has_insides,
             defines: HashMap::new(),
+            calls: HashMap::new(),
         }
     }
 
@@ -124,6 +127,16 @@ impl<'w> Folder<'w> {
     }
 
     fn call(&mut self, define: DefineId, arguments: Vec<Expr>) -> Expr {
+        let key = (define, arguments);
+        if let Some(known) = self.calls.get(&key) {
+            return known.clone();
+        }
+        let folded = self.inline(define, key.1.clone());
+        self.calls.insert(key, folded.clone());
+        folded
+    }
+
+    fn inline(&mut self, define: DefineId, arguments: Vec<Expr>) -> Expr {
         let parameters = &self.world.defines[define.0].parameters;
         let body = self.define(define);
         let is_steady = |argument: &Expr| {
@@ -280,5 +293,5 @@ fn is_pure(expr: &Expr) -> bool {
 /// Roughly its size in bytes.
 fn weight(expr: &Expr) -> usize {
     let own = if let Expr::Print(text) = expr { 2 + text.len() } else { 2 };
-    own + expr.children().into_iter().map(weight).sum::<usize>()
+    own + expr.children().map(weight).sum::<usize>()
 }

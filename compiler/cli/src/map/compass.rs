@@ -76,7 +76,7 @@ fn ring(radius: i32) -> impl Iterator<Item = Cell> {
 }
 
 /// The cells that a straight line between two passes over.
-pub fn between(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
+fn between(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
     let steps = (to.0 - from.0).abs().max((to.1 - from.1).abs());
     let along = move |from: i32, to: i32, nth: i32| {
         from + (f64::from((to - from) * nth) / f64::from(steps)).round() as i32

@@ -20,10 +20,10 @@ pub fn lay_out(graph: &Graph) -> Vec<Cell> {
             let mut below = vec![];
             for (node, parent) in row {
                 if cells[node].is_none() {
-                    while widths.get(depth).is_some_and(|&width| width as usize > widest) {
+                    while widths.get(depth).is_some_and(|&width| width > widest as i32 / 2) {
                         depth += 1;
                     }
-                    widths.resize(widths.len().max(depth + 1), 0);
+                    widths.resize(widths.len().max(depth + 1), -(widest as i32) / 2);
                     let column = widths[depth].max(parent);
                     (cells[node], widths[depth]) = (Some((column, depth as i32)), column + 1);
                     let fresh = next[node].iter().filter(|&&other| cells[other].is_none());

@@ -1,9 +1,9 @@
 //! A map as SVG.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
-use super::compass::{self, Cell, between};
+use super::compass::{self, Cell};
 use super::graph::{Edge, Graph, Node, step};
 use super::layers;
 
@@ -15,6 +15,10 @@ const MARGIN: f64 = 56.0;
 const LINE: f64 = 15.0;
 /// How many letters fit a line of a name, and of the smaller type.
 const LETTERS: [usize; 2] = [17, 22];
+
+const BOWS: [f64; 11] =
+    [0.0, 30.0, 60.0, -60.0, 100.0, -100.0, 150.0, -150.0, 220.0, -220.0, 300.0];
+const SAMPLES: i32 = 60;
 
 const HEAD: &str = r##"<style>
 text { font: 11px sans-serif; fill: #4a443c; text-anchor: middle }
@@ -33,6 +37,14 @@ const KEY: [&str; 2] = [
     "Heavy border: start. Double: can end. Black: dark. (Brackets): inside or carried.",
     "Arrow: one way. Dashes: not always open. Square: door, filled if locked.",
 ];
+
+fn along(curve: &[Point; 4], part: f64) -> Point {
+    let rest = 1.0 - part;
+    let weights = [rest.powi(3), 3.0 * rest * rest * part, 3.0 * rest * part * part, part.powi(3)];
+    curve.iter().zip(weights).fold((0.0, 0.0), |sum, (point, weight)| {
+        (sum.0 + point.0 * weight, sum.1 + point.1 * weight)
+    })
+}
 
 fn escaped(text: &str) -> String {
     let printable = text.replace(
@@ -84,7 +96,9 @@ pub fn draw(title: &str, graphs: &[Graph; 2]) -> String {
 struct Sheet<'a> {
     graph: &'a Graph,
     cells: Vec<Cell>,
-    taken: HashSet<Cell>,
+    taken: HashMap<Cell, usize>,
+    /// Of each row.
+    middles: Vec<f64>,
     pairs: HashSet<(usize, usize)>,
     centres: Vec<Point>,
     heights: Vec<f64>,
@@ -120,7 +134,8 @@ impl<'a> Sheet<'a> {
         Self {
             graph,
             centres: cells.iter().map(centre).collect(),
-            taken: cells.iter().copied().collect(),
+            taken: cells.iter().copied().zip(0..).collect(),
+            middles,
             pairs: graph.edges.iter().map(|edge| (edge.from, edge.to)).collect(),
             cells,
             heights,
@@ -166,8 +181,37 @@ impl<'a> Sheet<'a> {
         (x + dx * scale, y + dy * scale)
     }
 
-    /// The four points of its curve.
+    /// The first curve that passes behind no box, or else behind the fewest.
     fn route(&self, edge: &Edge) -> [Point; 4] {
+        let has_twin = self.pairs.contains(&(edge.to, edge.from));
+        let bows = BOWS.into_iter().skip(has_twin.into()).map(|bow| self.curve(edge, bow));
+        bows.min_by_key(|curve| {
+            (1..SAMPLES)
+                .filter(|&nth| {
+                    self.is_hidden(along(curve, f64::from(nth) / f64::from(SAMPLES)), edge)
+                })
+                .count()
+        })
+        .unwrap_or_default()
+    }
+
+    fn is_hidden(&self, (x, y): Point, edge: &Edge) -> bool {
+        let column = ((x - MARGIN + GAP.0 / 2.0) / (WIDTH + GAP.0)).floor() as i32;
+        let row = self.middles.partition_point(|&middle| middle < y) as i32;
+        let mut near = [row - 1, row].into_iter().filter_map(|row| self.taken.get(&(column, row)));
+        x < 8.0
+            || x > self.corner.0 - 8.0
+            || y < 48.0
+            || y > self.corner.1
+            || near.any(|&node| {
+                let clearance = if node == edge.from || node == edge.to { -4.0 } else { 8.0 };
+                (x - self.centres[node].0).abs() < WIDTH / 2.0 + clearance
+                    && (y - self.centres[node].1).abs() < self.heights[node] / 2.0 + clearance
+            })
+    }
+
+    /// The four points of a curve that bows out this far to its left.
+    fn curve(&self, edge: &Edge, bow: f64) -> [Point; 4] {
         let ends = [edge.from, edge.to];
         let ([from, to], [first, last]) =
             (ends.map(|end| self.centres[end]), ends.map(|end| self.cells[end]));
@@ -175,16 +219,8 @@ impl<'a> Sheet<'a> {
             let (x, y) = (from.0 + WIDTH / 2.0, from.1);
             return [(x, y - 9.0), (x + 44.0, y - 26.0), (x + 44.0, y + 26.0), (x, y + 9.0)];
         }
-        // A line bows out to miss a box, or the line that comes back.
-        let is_blocked = between(first, last).any(|cell| self.taken.contains(&cell));
         let (dx, dy) = (to.0 - from.0, to.1 - from.1);
-        let length = dx.hypot(dy);
-        let clearance = 60.0 + 70.0 * dy.abs() / length;
-        let bow = if is_blocked {
-            clearance
-        } else {
-            34.0 * f64::from(self.pairs.contains(&(edge.to, edge.from)))
-        } / length;
+        let bow = bow / dx.hypot(dy);
         let [(start, pull), (end, push)] = [0, 1].map(|side| {
             let (node, along) = (ends[side], [0.3, 0.7][side]);
             let ((x, y), sign) = (self.centres[node], 1 - 2 * side as i32);
@@ -206,7 +242,7 @@ impl<'a> Sheet<'a> {
                 x + across * (WIDTH / 2.0 - 2.0 * down.abs()),
                 y + down * (self.heights[node] / 2.0 - 2.0 * across.abs()),
             );
-            let reach = if way == heading && !is_blocked { 0.0 } else { 50.0 };
+            let reach = if way == heading && bow == 0.0 { 0.0 } else { 50.0 };
             (port, (port.0 + across * reach + dy * bow, port.1 + down * reach - dx * bow))
         });
         [start, pull, push, end]
@@ -225,10 +261,7 @@ impl<'a> Sheet<'a> {
             if edge.is_two_way { "" } else { " marker-end=\"url(#arrow)\"" },
         );
         let _ = writeln!(svg, "<path class=\"way{barred}\" d=\"{path}\"{arrow}/>");
-        let weighted = points.iter().zip([0.125, 0.375, 0.375, 0.125]);
-        let (mut x, mut y) = weighted.fold((0.0, 0.0), |sum, (point, weight)| {
-            (sum.0 + point.0 * weight, sum.1 + point.1 * weight)
-        });
+        let (mut x, mut y) = along(&points, 0.5);
         let mut lines = wrapped(&edge.label, 15);
         if lines.len() > 3 {
             lines.truncate(3);

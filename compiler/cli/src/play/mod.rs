@@ -61,8 +61,14 @@ impl Play {
         let (world, watch) = (inspected.world, self.watch.then(|| Watch::new(recipe, &inspected)));
         let options =
             Options { seed: self.record.as_ref().map(|_| 0).or(self.seed), plain: self.plain };
-        let mut bench = Bench { inspected, watch, record: record.transpose()?, is_tracing: false };
-        Ok(talekiln::start::direct(world, vec![0; world.memory()].leak(), options, &mut bench))
+        // The process ends with the game, and need not wait for all this to be freed.
+        let bench = Box::leak(Box::new(Bench {
+            inspected,
+            watch,
+            record: record.transpose()?,
+            is_tracing: false,
+        }));
+        Ok(talekiln::start::direct(world, vec![0; world.memory()].leak(), options, bench))
     }
 }
 

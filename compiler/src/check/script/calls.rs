@@ -11,6 +11,7 @@ use super::{Code, FAULTY, Power, Typed, pile_of};
 use crate::check::commands::split_actor;
 use crate::check::names::Name;
 use crate::check::patterns::Need;
+use crate::diagnostics::Diagnostics;
 use crate::english;
 use crate::ir::{DefineId, Expr, Type};
 use crate::model::Text;
@@ -228,7 +229,7 @@ impl Code<'_, '_> {
         let (context, string) = (self.context.clone(), self.string);
         let mut value_of = |checker: &mut crate::check::Checker, need: Need, word: &str| {
             // Each word is tried in several slots, so its faults are not the last word on it.
-            let reported = std::mem::take(checker.diagnostics);
+            let reported = std::mem::replace(checker.diagnostics, Diagnostics::for_trial());
             let mut code = Code {
                 checker,
                 context: context.clone(),

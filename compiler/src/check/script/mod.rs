@@ -12,6 +12,8 @@ use std::ops::Range;
 
 use talekiln_engine::tables::{ActionId, Extras, Layout, ObjectId, Op, Service, Traits};
 
+pub use syntax::Syntax;
+
 use super::Checker;
 use crate::diagnostics::Diagnostic;
 use crate::ir::{Expr, LocalId, Script, SetId, Type};
@@ -272,7 +274,7 @@ impl Code<'_, '_> {
 
     /// Checks rule text that should give `wanted`.
     fn whole(&mut self, text: &str, wanted: Option<Type>) -> Typed {
-        let statements = match syntax::parse(text) {
+        let statements = match self.checker.syntax.parse(text) {
             Ok(statements) => statements,
             Err(fault) => {
                 let error = self.error(fault.part, fault.message);

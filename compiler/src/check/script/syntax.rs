@@ -1,6 +1,8 @@
 //! Parses rule text with `syn`, which must not see Rust's keywords or unbounded nesting.
 
+use std::collections::HashMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use syn::parse::Parser;
@@ -8,6 +10,8 @@ use syn::spanned::Spanned;
 
 const MOST_TOKENS: usize = 5000;
 const DEEPEST: usize = 50;
+/// A longer text is not likely to come twice.
+const SHORT: usize = 24;
 
 /// Goes before a word that Rust reserves. No id can start with it.
 const DISGUISE: &str = "Id_";
@@ -68,7 +72,24 @@ pub struct Fault {
     pub help: Option<&'static str>,
 }
 
-pub fn parse(text: &str) -> Result<Vec<syn::Stmt>, Fault> {
+/// Remembers what it has parsed, since the likes of `A` and `actor` come up hundreds of times.
+#[derive(Default)]
+pub struct Syntax(HashMap<String, Rc<[syn::Stmt]>>);
+
+impl Syntax {
+    pub fn parse(&mut self, text: &str) -> Result<Rc<[syn::Stmt]>, Fault> {
+        if let Some(known) = self.0.get(text) {
+            return Ok(known.clone());
+        }
+        let statements: Rc<[_]> = parse(text)?.into();
+        if text.len() <= SHORT {
+            self.0.insert(text.to_owned(), statements.clone());
+        }
+        Ok(statements)
+    }
+}
+
+fn parse(text: &str) -> Result<Vec<syn::Stmt>, Fault> {
     let fault = |part: Range<usize>, message: String| {
         // The end of the input has no span of its own.
         let end = text.trim_end().len();
@@ -83,7 +104,11 @@ pub fn parse(text: &str) -> Result<Vec<syn::Stmt>, Fault> {
             "a bracket or a quote is not closed, or this character cannot be in a rule".to_owned(),
         )
     })?;
-    let tokens = disguise(tokens, 0, &mut 0).map_err(|(part, message)| fault(part, message))?;
+    let tokens = if is_harmless(text) {
+        tokens
+    } else {
+        disguise(tokens, 0, &mut 0).map_err(|(part, message)| fault(part, message))?
+    };
     syn::Block::parse_within
         .parse2(tokens)
         .map_err(|error| fault(error.span().byte_range(), error.to_string()))
@@ -113,6 +138,21 @@ fn advice(text: &str, part: &Range<usize>, message: &str) -> Option<&'static str
     } else {
         None
     }
+}
+
+/// A quick test that spares rebuilding the tokens, for all but a few rules.
+fn is_harmless(text: &str) -> bool {
+    let outside_texts = if text.contains(['\\', '/', '\'']) {
+        vec![text]
+    } else {
+        text.split('"').step_by(2).collect()
+    };
+    let mut words = outside_texts
+        .iter()
+        .flat_map(|code| code.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+    text.len() <= MOST_TOKENS
+        && text.matches(['(', '[', '{']).count() <= DEEPEST
+        && words.all(|word| word.len() < 2 || RUST_KEYWORDS.binary_search(&word).is_err())
 }
 
 fn disguise(

@@ -6,7 +6,7 @@ use talekiln_engine::Style;
 use talekiln_engine::tables::{Op, Service};
 
 use super::builtins::{self, PHRASES};
-use super::{Code, Typed, syntax};
+use super::{Code, Typed};
 use crate::check::names::Name;
 use crate::ir::{Expr, Marks, Sign, Type};
 
@@ -92,7 +92,13 @@ impl Code<'_, '_> {
                 self.error(at..at + 1, message).help(help);
                 break;
             };
-            pieces.push(piece);
+            match (piece, &mut pieces[..]) {
+                (Piece::Words(word), [.., Piece::Words(run), Piece::Space]) => {
+                    run.extend([" ", &word]);
+                    pieces.pop();
+                }
+                (piece, _) => pieces.push(piece),
+            }
             at += length;
         }
         pieces
@@ -254,7 +260,7 @@ impl Code<'_, '_> {
             let value = self.whole(tag, None);
             return self.print_value(value);
         }
-        let parsed = syntax::parse(&format!("{}{rest}", " ".repeat(word.len() + 1)));
+        let parsed = self.checker.syntax.parse(&format!("{}{rest}", " ".repeat(word.len() + 1)));
         let Ok([syn::Stmt::Expr(argument, None)]) = parsed.as_deref() else {
             self.error(
                 0..tag.len(),

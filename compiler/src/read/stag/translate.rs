@@ -38,8 +38,18 @@ pub fn translate(
     let mut translator =
         Translator { entities: list, ids, by_name, storeroom: 0, switches, diagnostics };
     translator.name_entities(storerooms);
-    let lists = actions.iter().flat_map(|action| action.parts[2..4].iter().flatten().flatten());
-    let moved = lists.filter_map(|name| translator.find(name)).collect();
+    let named = |part: usize| {
+        actions
+            .iter()
+            .flat_map(move |action| action.parts[part].iter().flatten())
+            .filter_map(|name| translator.find(name))
+    };
+    let mut moved: HashSet<_> = named(3).collect();
+    // What is consumed is out of reach, unless players can get into the storeroom.
+    let entered = paths.iter().filter_map(|path| translator.find(&path[1])).chain([0]);
+    if entered.chain(named(3)).any(|place| place == translator.storeroom) {
+        moved.extend(named(2));
+    }
     model.rules.extend(actions.into_iter().map(|action| translator.rule(action, &moved)));
     translator.rooms(&paths, model);
     translator.things(model);
