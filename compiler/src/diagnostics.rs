@@ -183,7 +183,7 @@ impl Report {
         self.list.iter().map(move |diagnostic| {
 let also = diagnostic.also.as_ref().map(|(span, message)| placed(Some(*span), json!({ "message": message })));
 let level = if diagnostic.is_error { "error" } else { "warning" };
-let keys = json!({ "level": level, "lint": diagnostic.lint, "message": diagnostic.message, "help": diagnostic.help, "also": also });
+let keys = json!({ "level": level, "lint": diagnostic.lint, "message": diagnostic.message, "help": diagnostic.help, "also": also, "file": null, "line": null, "column": null, "end_line": null, "end_column": null });
 placed(diagnostic.span, keys).to_string()
 })
     }

@@ -48,7 +48,11 @@ pub const VARIANT_LETTERS: [(char, char); 2] = [('’', '\''), ('ς', 'σ')];
 
 /// A word as the parser will see it: in lower case, letter by letter, with straight apostrophes.
 pub fn fold(word: &str) -> String {
-    word.chars().map(fold_letter).collect()
+    if word.is_ascii() {
+        word.to_ascii_lowercase()
+    } else {
+        word.chars().map(fold_letter).collect()
+    }
 }
 
 pub fn fold_letter(letter: char) -> char {

@@ -78,11 +78,11 @@ pub fn bake(recipe: impl Into<Recipe>) -> Result<Compiled<String>, Report> {
     compile(&recipe.into(), None, true, |lowered, ir, sources| emit::source(&lowered, &ir, sources))
 }
 
-fn compile<T: Send>(
+fn compile<T>(
     recipe: &Recipe,
     text: Option<&str>,
     has_natives: bool,
-    finish: impl FnOnce(Lowered, ir::World, &Arc<Sources>) -> T + Send,
+    finish: impl FnOnce(Lowered, ir::World, &Arc<Sources>) -> T,
 ) -> Result<Compiled<T>, Report> {
     let work = || {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
@@ -97,13 +97,7 @@ fn compile<T: Send>(
             None => Err(report),
         }
     };
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
-        thread
-            .expect("a thread to compile on")
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    stacker::grow(STACK, work)
 }
 
 fn run_stages(

@@ -23,14 +23,27 @@ pub struct Recipe {
     pub(crate) platform: Option<Platform>,
 }
 
-/// What a game's folder may hold, in the order in which it is looked for.
+/// What a game's folder may hold, in the order in which it is looked for. A lone machine is next.
 const IN_FOLDER: [&str; 2] = ["world.toml", "entities.dot"];
+
+const MACHINES: [&str; 2] = ["gfl", "machine"];
+
+fn has_extension(path: &Path, any_of: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    any_of.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
 
 impl Recipe {
     /// `path` is a `.toml`, `.gfl`, `.machine` or `.dot` file, or a game's folder.
     pub fn new(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
-        let mut usual = IN_FOLDER.iter().map(|file| path.join(file));
+        let entries = Path::new(".").join(path).read_dir().into_iter().flatten().flatten();
+        let machines: Vec<_> = entries
+            .map(|entry| path.join(entry.file_name()))
+            .filter(|file| has_extension(file, &MACHINES))
+            .collect();
+        let only_machine = machines.first().filter(|_| machines.len() == 1).cloned();
+        let mut usual = IN_FOLDER.iter().map(|file| path.join(file)).chain(only_machine);
         let path = match path.is_dir() || path.as_os_str().is_empty() {
             true => usual.find(|file| file.exists()).unwrap_or_else(|| path.join(IN_FOLDER[0])),
             false => path.to_owned(),
@@ -88,13 +101,12 @@ impl Recipe {
         self.platform.is_some_and(Platform::is_board)
     }
 
-    pub(crate) fn has_extension(&self, any_of: &[&str]) -> bool {
-        let extension = self.path.extension().unwrap_or_default();
-        any_of.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    pub(crate) fn is_machine(&self) -> bool {
+        has_extension(&self.path, &MACHINES)
     }
 
     pub(crate) fn is_stag(&self) -> bool {
-        self.has_extension(&["dot", "gv"])
+        has_extension(&self.path, &["dot", "gv"])
     }
 
     /// How many seats the world has; 0 for a solo game.

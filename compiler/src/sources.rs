@@ -49,7 +49,12 @@ impl File {
 
 impl Sources {
     pub fn add(&mut self, name: String, path: Option<PathBuf>, text: &str) -> &File {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.trim_start_matches('\u{feff}');
+        let text = if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text.to_owned()
+        };
         let start = self.end();
         self.files.push_mut(File { name, path, text, start, line_ends: OnceLock::new() })
     }
@@ -98,16 +103,15 @@ impl Sources {
         let line = telling.next().unwrap_or("");
         let line = if line.contains(" = ") {
             line
-        } else if line.contains(' ') {
-            line.trim_end_matches(['"', '\''])
         } else {
-            line.trim_end_matches(']')
+            line.trim_end_matches(['"', '\'', ')', ';', ']'])
         };
+        let (start, rest) = line.split_at(line.floor_char_boundary(56));
         format!(
-            "{}:{} {}",
+            "{}:{} {start}{}",
             file.name,
             self.position(span.start).0,
-            &line[..line.floor_char_boundary(50)]
+            if rest.is_empty() { "" } else { "…" }
         )
     }
 

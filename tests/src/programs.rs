@@ -44,12 +44,9 @@ pub fn games() -> Vec<(PathBuf, Vec<PathBuf>)> {
     let entries = |folder: PathBuf| {
         folder.read_dir().expect("a folder").map(|entry| entry.expect("an entry").path())
     };
-    let games = entries(root().join("games")).map(|game| {
-        let machine = entries(game.clone())
-            .find(|file| file.extension().is_some_and(|extension| extension == "gfl"));
-        (machine.unwrap_or(game.clone()), entries(game.join("transcripts")).collect())
-    });
-    games.collect()
+    entries(root().join("games"))
+        .map(|game| (game.clone(), entries(game.join("transcripts")).collect()))
+        .collect()
 }
 
 pub fn commands(transcript: &str) -> Vec<&str> {

@@ -31,6 +31,11 @@ fn each_is_drawn_where_it_is_due_and_nowhere_else() {
 }
 
 #[test]
+fn a_misspelt_allowance_is_pointed_out() {
+    assert!(lints("# allow(wayback)", "").1.contains("did you mean `way_back`?"));
+}
+
+#[test]
 fn an_unknown_lint_or_a_bad_ifid_is_an_error() {
     for (key, fault) in
         [("allow = ['wayback']", "did you mean `way_back`?"), ("ifid = 'x'", "an IFID is")]

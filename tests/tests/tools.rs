@@ -96,6 +96,7 @@ fn watching_keeps_the_place_through_edits_good_and_bad() {
     step("take pot. take key. n\n", "creosote");
     game.edit("creosote", "paraffin");
     step("", "paraffin");
+    step("undo\n", "nothing more to undo");
     game.edit("start = \"garden\"", "start = \"gardn\"\ninclude = ['more.toml']");
     step("", "cannot read more.toml");
     step("i\n", "a flower pot and an iron key");
@@ -129,6 +130,8 @@ fn transcripts_are_recorded_compared_and_accepted() {
     assert_eq!(status, 1);
     insta::assert_snapshot!(said);
     fs::remove_file(game.path("saves/cut.save")).unwrap();
+    fs::write(game.path("transcripts/after.txt"), "> quit\n> look").unwrap();
+    assert!(game.run("test --keep-saves 1.0", "").1.contains("1.0-short.save is there already"));
     assert_eq!((game.run("test --accept", "").0, game.run("test", "").0), (0, 0));
 }
 

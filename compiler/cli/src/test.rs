@@ -58,10 +58,19 @@ impl Test {
             )
             .into());
         }
+        if let Some(save) =
+            transcripts.iter().filter_map(|file| self.save_for(file)).find(|save| save.exists())
+        {
+            return Err(format!(
+                "{} is there already; choose another name for this release",
+                save.display()
+            )
+            .into());
+        }
         let (mut reached, mut failures) = (Reached::default(), 0);
         for file in &transcripts {
             let passes = self
-                .replay(&game, file, &folder, &mut reached)
+                .replay(&game, file, &mut reached)
                 .map_err(|error| format!("{}: {error}", file.display()))?;
             failures += usize::from(!passes);
         }
@@ -77,11 +86,16 @@ impl Test {
         Ok((failures > 0).into())
     }
 
+    fn save_for(&self, transcript: &Path) -> Option<PathBuf> {
+        let name =
+            format!("{}-{}.save", self.keep_saves.as_ref()?, transcript.file_stem()?.display());
+        Some(self.world.folder().join("saves").join(name))
+    }
+
     fn replay(
         &self,
         inspected: &Inspected,
         file: &Path,
-        folder: &Path,
         reached: &mut Reached,
     ) -> std::io::Result<bool> {
         let (world, expected) = (inspected.world, fs::read_to_string(file)?);
@@ -106,13 +120,9 @@ impl Test {
                 .map(|room| room.index()),
         );
         reached.marks.extend(host.marks.iter().map(|mark| mark.0));
-        if let Some((release, save)) = self.keep_saves.as_ref().zip(save) {
-            let name = format!("{release}-{}.save", file.file_stem().unwrap_or_default().display());
-            fs::create_dir_all(folder.join("saves"))?;
-            std::io::Write::write_all(
-                &mut fs::File::create_new(folder.join("saves").join(name))?,
-                &save,
-            )?;
+        if let Some((path, save)) = self.save_for(file).zip(save) {
+            fs::create_dir_all(path.with_file_name(""))?;
+            fs::write(path, save)?;
         }
         let [old, new] = [&expected, &actual].map(|text| transcript::normalised(text));
         if old == new {
@@ -122,13 +132,7 @@ impl Test {
         verdict(if self.accept { "accepted" } else { "differs" }, AnsiColor::Red, file);
         show_difference(&old, &new);
         if self.accept {
-            // Commands after a `quit` are not played, but are still the author's.
-            let unplayed =
-                transcript::commands(&expected).skip(transcript::commands(&actual).count());
-            fs::write(
-                file,
-                unplayed.fold(actual, |text, command| text + &transcript::exchange(command, "")),
-            )?;
+            fs::write(file, actual)?;
         }
         Ok(self.accept)
     }

@@ -45,6 +45,20 @@ pub fn lint(
             .unknown(name.span, "lint", name, LINTS)
             .or_help(format!("the lints are {}", LINTS.join(", ")));
     }
+    for file in sources.files().iter().filter(|file| !file.is_library()) {
+        let comments = file
+            .text
+            .lines()
+            .filter(|line| line.contains("# allow(") || line.contains("// allow("));
+        for name in comments.flat_map(allowed_by).filter(|name| !LINTS.contains(name)) {
+            let near = diagnostics
+                .suggest(name, LINTS)
+                .unwrap_or_else(|| format!("the lints are {}", LINTS.join(", ")));
+            diagnostics
+                .warning(file.place_of(name), format!("there is no lint `{name}`"))
+                .help(near);
+        }
+    }
     let mut linter = Linter { world, tables, sources, diagnostics };
     linter.unnameable();
     linter.reach();
@@ -58,6 +72,11 @@ pub fn lint(
     }
 }
 
+fn allowed_by(line: &str) -> impl Iterator<Item = &str> {
+    let listed = line.split_once("allow(").and_then(|(_, rest)| rest.split_once(')'));
+    listed.into_iter().flat_map(|(names, _)| names.split(',').map(str::trim))
+}
+
 impl<'a> Linter<'a> {
     /// Gives none if the author allows it: in `[game]`, or in a comment on that line or above it.
     fn warn(&mut self, lint: &'static str, span: Span, message: String) -> Option<&mut Diagnostic> {
@@ -67,12 +86,8 @@ impl<'a> Linter<'a> {
         let own = above.next().into_iter().chain(after.lines().next());
         let mut lines =
             own.chain(above.take_while(|line| line.trim_start().starts_with(['#', '/'])));
-        let allows = |line: &str| {
-            let listed = line.split_once("allow(").and_then(|(_, rest)| rest.split_once(')'));
-            listed.is_some_and(|(names, _)| names.split(',').any(|name| name.trim() == lint))
-        };
         let is_allowed = file.is_library()
-            || lines.any(allows)
+            || lines.any(|line| allowed_by(line).any(|name| name == lint))
             || self.world.allowed.iter().any(|name| name.value == lint);
         (!is_allowed).then(|| self.diagnostics.warning(span, message).named(lint))
     }

@@ -74,6 +74,7 @@ impl<'w> Folder<'w> {
             };
         }
         match expr.map_children(&mut |child| self.fold(child)) {
+            Expr::Seq(mut only) if only.len() == 1 => only.remove(0),
             Expr::TopScore => Expr::Const(self.world.top_score),
             Expr::Op(op, operand, arguments) => self.op(op, operand, arguments),
             Expr::Service(service, arguments) => self.service(service, arguments),
@@ -100,11 +101,12 @@ impl<'w> Folder<'w> {
     }
 
     fn sequence(&self, steps: Vec<Expr>) -> Expr {
-        let mut flat = vec![];
-        for step in steps
-            .into_iter()
-            .flat_map(|step| if let Expr::Seq(inner) = step { inner } else { vec![step] })
-        {
+        let mut flat = Vec::with_capacity(steps.len());
+        let opened = |step| match step {
+            Expr::Seq(inner) => inner.into_iter().chain(None),
+            step => Vec::new().into_iter().chain(Some(step)),
+        };
+        for step in steps.into_iter().flat_map(opened) {
             let leaves =
                 matches!(step, Expr::Break | Expr::Op(Op::Return | Op::Refuse | Op::Finish, ..));
             match (flat.last(), step) {

@@ -239,7 +239,7 @@ impl Lowerer<'_> {
         // The player's own success line is worth having ready, with its agreement worked out.
         let (actor, player) = (Expr::op(Op::Actor, []), Expr::object(ObjectId::PLAYER));
         let report = action.report.clone().map(|line| {
-            if assembler.folder.is_small {
+            if assembler.folder.is_small || !self.world.has_actors {
                 return line;
             }
             Expr::branch(

@@ -9,7 +9,7 @@ use crate::ir::{DefineId, Expr};
 type Defines = HashMap<DefineId, Expr>;
 
 pub fn join(steps: Vec<Expr>, defines: &Defines) -> Vec<Expr> {
-    let mut joined: Vec<Expr> = vec![];
+    let mut joined: Vec<Expr> = Vec::with_capacity(steps.len());
     let mut steps = steps.into_iter().peekable();
     while let Some(mut step) = steps.next() {
         let follows_word =

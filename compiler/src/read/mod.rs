@@ -54,7 +54,7 @@ impl Reader<'_> {
             self.diagnostics
                 .error(None, "a file of actions goes only with a STAG game's .dot file");
             self.is_broken = true;
-        } else if recipe.has_extension(&["gfl", "machine"]) {
+        } else if recipe.is_machine() {
             let start = self.machine(path, text, None, "", &Table::default(), &mut model);
             model.game = start.map(|start| {
                 let title = Some(start.with(title_of(path)));

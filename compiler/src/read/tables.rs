@@ -50,6 +50,12 @@ pub fn read(file: &File, model: &mut Model, diagnostics: &mut Diagnostics) -> bo
             "scene" => tables.entries(&key, value, &mut model.scenes),
             "rule" => tables.list(&key, value, &mut model.rules),
             "choice" => tables.list(&key, value, &mut model.choices),
+            _ if value.get_ref().is_str() => {
+                _ = tables
+                    .diagnostics
+                    .error(key.span, format!("`{key}` stands before any table"))
+                    .help("put it under a line such as `[game]`")
+            }
             _ => _ = tables.diagnostics.unknown(key.span, "table", &key, TABLES),
         }
     }

@@ -4,6 +4,7 @@ use crate::engine::Engine;
 use crate::game::Game;
 use crate::host::Host;
 use crate::tables::{Extras, InputForm, Message, ObjectId, Tables};
+use crate::text::Hold;
 
 impl<W: Tables> Game<'_, W> {
     /// Says again where the player is, as after [`Self::restore`]. Nothing changes.
@@ -13,6 +14,10 @@ impl<W: Tables> Game<'_, W> {
                 engine.state.begin_rehearsal();
                 engine.say(Message::Recap, 0, 0);
                 engine.state.end_rehearsal();
+            }
+            if engine.has_ended() {
+                engine.hold(Hold::PARAGRAPH);
+                engine.say(Message::GameOver, 0, 0);
             }
             engine.finish();
         });

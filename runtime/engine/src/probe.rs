@@ -16,6 +16,11 @@ impl<W: Tables> Game<'_, W> {
         })
     }
 
+    /// Puts all that has happened beyond the reach of `undo`.
+    pub fn forget_history(&mut self) {
+        self.ask(|engine| engine.state.forget_history());
+    }
+
     pub fn set_var(&mut self, var: VarId, value: i32, host: &mut dyn Host) {
         self.meddle(host, |engine| engine.state.set_var(var, value));
     }

@@ -31,6 +31,9 @@ impl Map {
         let Some(game) = reported(inspect(self.world.recipe())) else { return Ok(1) };
         let graphs = [graph::of_rooms(&game.ir), graph::of_scenes(&game.ir)];
         let extension = self.output.as_ref().and_then(|file| file.extension()).unwrap_or_default();
+        if ["png", "jpg", "jpeg", "pdf"].iter().any(|other| extension.eq_ignore_ascii_case(other)) {
+            return Err("a map is SVG or DOT; call the file .svg or .dot".into());
+        }
         let is_dot =
             self.dot || ["dot", "gv"].iter().any(|known| extension.eq_ignore_ascii_case(known));
         let text = if is_dot {

@@ -32,10 +32,11 @@ impl Bench {
             .map_or((order.trim(), ""), |(verb, rest)| (verb, rest.trim()));
         let (world, mut text) = (self.inspected.world, String::new());
         match verb.to_lowercase().as_str() {
+            "go" | "get" | "set" if rest.is_empty() => text = HELP.into(),
             "go" | "get" | "set" if self.record.is_some() => {
                 return Err("A transcript could not repeat that.".into());
             }
-            "go" | "goto" | "teleport" => match self
+            "go" => match self
                 .inspected
                 .ir
                 .scenes
@@ -53,14 +54,21 @@ impl Bench {
                     } else {
                         self.room_around(game, place)
                     };
+                    if game.holder(ObjectId::PLAYER) == place {
+                        text = "You are there already.\n".into();
+                    }
                     game.move_to(ObjectId::PLAYER, place, host)
                         .then_some(())
                         .ok_or("The player cannot be there.")?;
                 }
             },
-            "get" | "fetch" | "take" => {
+            "get" => {
                 let thing = self.find(rest)?;
-                let mut heaps = self.inspected.ir.heaps(thing);
+                let mut heaps = self
+                    .inspected
+                    .ir
+                    .heaps(thing)
+                    .filter(|_| !world.objects[thing.index()].traits.contains(Traits::DOOR));
                 heaps
                     .find(|&heap| game.move_to(heap, ObjectId::PLAYER, host))
                     .ok_or("That cannot be moved.")?;
@@ -69,8 +77,10 @@ impl Bench {
             "set" => {
                 let (name, value) =
                     rest.split_once([' ', '=']).ok_or("Give a name and a value.")?;
-                let saved =
-                    world.find_var(name).ok_or(format!("There is no variable `{name}`."))?;
+                let saved = world
+                    .find_var(name)
+                    .or_else(|| world.find_var(format!("#{name}")))
+                    .ok_or(format!("There is no variable `{name}`."))?;
                 let value = value.trim_start_matches([' ', '=']);
                 let value = match saved.kind {
                     VarKind::Bool => value.parse::<bool>().ok().map(i32::from),

@@ -57,6 +57,7 @@ impl Watch {
         host.write(
             format!("[Reloaded in {} ms.]\n{losses}", started.elapsed().as_millis()).as_bytes(),
         );
+        new.forget_history();
         new.recap(host);
         *game = new;
         Some(inspected)

@@ -18,7 +18,9 @@ pub fn play(world: &'static World, memory: &mut [u16]) -> ExitCode {
 }
 
 /// Plays a world with these options.
-pub fn play_with(world: &'static World, memory: &mut [u16], options: Options) -> ExitCode { direct(world, memory, options, &mut ()).into() }
+pub fn play_with(world: &'static World, memory: &mut [u16], options: Options) -> ExitCode {
+    direct(world, memory, options, &mut ()).into()
+}
 
 /// It is not generic, so it is compiled here and only once.
 pub fn main_for_any(world: &'static World, memory: &mut [u16], seed: Option<u32>) -> ExitCode {
@@ -31,7 +33,12 @@ pub fn main(world: impl Tables, memory: &mut [u16], seed: Option<u32>) -> ExitCo
     options.map_or_else(|status| status, |options| direct(world, memory, options, &mut ())).into()
 }
 
-pub fn direct<W: Tables>(world: W, memory: &mut [u16], options: Options, director: &mut impl Director<W>) -> u8 {
+pub fn direct<W: Tables>(
+    world: W,
+    memory: &mut [u16],
+    options: Options,
+    director: &mut impl Director<W>,
+) -> u8 {
     let variable = |name: &str| Some(&*std::env::var_os(name)?.into_encoded_bytes().leak());
     launch(world, memory, options, &Process { variable: &variable, catch_signals }, director)
 }
