@@ -17,12 +17,14 @@ pub fn build_folder() -> PathBuf {
 /// Builds one of the workspace's programs, in the profile that this one was built in.
 pub fn program(name: &str) -> PathBuf {
     let folder = build_folder();
-    let release = folder.ends_with("release").then_some("--release");
+    // Naming a test turns on the features that the tests were built with, so nothing is built twice.
+    let profile =
+        if folder.ends_with("release") { &["--release"][..] } else { &["--test", "cases"] };
     let mut cargo = Command::new(env!("CARGO"));
     cargo
         .current_dir(root())
         .args(["build", "--quiet", "--workspace", "--bin", name])
-        .args(release);
+        .args(profile);
     assert!(cargo.status().expect("cargo runs").success(), "cannot build {name}");
     folder.join(name)
 }

@@ -16,6 +16,10 @@ fn shell(folder: &Path, home: &Path, script: &str) -> String {
         .env("PATH", path)
         .env("XDG_DATA_HOME", home)
         .env("XDG_CACHE_HOME", home);
+    // Third-party crates are then compiled once for all of these builds.
+    shell
+        .env("CARGO_BUILD_BUILD_DIR", build_folder().join("installing/shared"))
+        .env("CARGO_PROFILE_DEV_DEBUG", "false");
     let output = run(shell.env("ROOT", root()).env("BUILT", build_folder().join("installing")), "");
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success(), "{script}\n{said}");
@@ -24,7 +28,7 @@ fn shell(folder: &Path, home: &Path, script: &str) -> String {
 
 /// The working tree as it stands, committed or not.
 const COPY: &str = "mkdir copy; git -C $ROOT ls-files -z --cached --others --exclude-standard | tar -C $ROOT --null --ignore-failed-read -cT - | tar -xC copy; cd copy";
-const INSTALL: &str = "cargo install --quiet --debug --root .. --target-dir $BUILT";
+const INSTALL: &str = "cargo install --quiet --debug --config profile.dev.package.talekiln-compiler.opt-level=0 --root .. --target-dir $BUILT";
 
 #[test]
 #[ignore = "needs the three Rust targets"]

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
+use serde_json::Value;
 use talekiln_tests::programs::{games, program, root, run};
 
 static TALEKILN: LazyLock<PathBuf> = LazyLock::new(|| program("talekiln"));
@@ -150,24 +151,49 @@ fn check_writes_json() {
     );
 }
 
+/// As much of JSON Schema as ours uses.
+fn fits(value: &Value, schema: &Value, root: &Value) -> bool {
+    let list = |key| {
+        schema[key]
+            .as_array()
+            .map_or(std::slice::from_ref(&schema[key]), Vec::as_slice)
+            .iter()
+            .filter(|item| !item.is_null())
+    };
+    let kind = match value {
+        Value::Bool(_) => "boolean",
+        Value::Number(_) => "integer",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        _ => "object",
+    };
+    let any =
+        |key, test: &dyn Fn(&Value) -> bool| list(key).next().is_none() || list(key).any(test);
+    let of_key =
+        |key: &String| schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]);
+    *schema != false
+        && any("type", &|one| one == kind)
+        && any("enum", &|one| one == value)
+        && any("anyOf", &|one| fits(value, one, root))
+        && list("allOf").all(|one| fits(value, one, root))
+        && list("$ref")
+            .all(|path| fits(value, root.pointer(&path.as_str().unwrap()[1..]).unwrap(), root))
+        && value.as_array().into_iter().flatten().all(|item| fits(item, &schema["items"], root))
+        && value.as_object().into_iter().flatten().all(|(key, item)| fits(item, of_key(key), root))
+}
+
 #[test]
 fn the_schema_takes_real_worlds_and_refuses_slips() {
     let game = Game::new();
-    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
     let text = fs::read_to_string(game.path(".talekiln/world.schema.json")).unwrap();
-    compiler.add_resource("urn:world", serde_json::from_str(&text).unwrap()).unwrap();
-    let schema = compiler.compile("urn:world", &mut schemas).unwrap();
-    let check = |text: &str| {
-        schemas
-            .validate(&toml::from_str(text).unwrap(), schema)
-            .map_err(|error| format!("{error:#}"))
-    };
+    let schema = serde_json::from_str(&text).unwrap();
+    let check = |text: &str| fits(&toml::from_str(text).unwrap(), &schema, &schema);
     let library =
         root().join("compiler/library").read_dir().unwrap().map(|file| file.unwrap().path());
     let worlds =
         games().into_iter().map(|game| game.0.join("world.toml")).filter(|file| file.exists());
     for file in library.chain(worlds).chain([game.path("world.toml")]) {
-        assert_eq!(check(&fs::read_to_string(&file).unwrap()), Ok(()), "{file:?}");
+        assert!(check(&fs::read_to_string(&file).unwrap()), "{file:?}");
     }
     for slip in [
         "room.a.nmae = 'A'",
@@ -176,7 +202,7 @@ fn the_schema_takes_real_worlds_and_refuses_slips() {
         "rule = [{ once = 1 }]",
         "rooms.a = {}",
     ] {
-        assert!(check(slip).is_err(), "{slip}");
+        assert!(!check(slip), "{slip}");
     }
     assert!(text.contains("What unlocks it."));
 }
