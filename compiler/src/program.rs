@@ -21,7 +21,7 @@ pub enum Platform {
 pub const FLASH: usize = 256 << 10;
 pub const RAM: usize = 16 << 10;
 const SAVES: usize = 64 << 10;
-/// Enough for rules that nest as deep as the engine lets them.
+/// Twice what Little Cave was measured to need. Past it, the host stops rules from nesting.
 const STACK: usize = 9 << 10;
 
 /// The state lies on the stack, which Linux usually limits to 8 MiB.

@@ -79,7 +79,7 @@ mod board {
     talekiln::baked!(Baked = WORLD);
 
     fn run(port: impl embedded_io::Read + embedded_io::Write, flash: impl NorFlash, seed: u32) {
-        let board = Board { port, flash, columns: 40, seed, wait: |_milliseconds| {} };
+        let board = Board { port, flash, columns: 40, seed, wait: |_| {}, stack_end: 0 };
         board.play(Baked, &mut [0; WORLD.memory_with_undo(40)]);
     }
 

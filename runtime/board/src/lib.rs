@@ -18,6 +18,9 @@ pub use store::{FlashSaves, NoFlash};
 use talekiln_engine::tables::Service;
 use talekiln_engine::{Event, Game, Host, Saves, Status, Style, Tables};
 
+/// The parser and a restore can each go about this far between two looks at the stack.
+const STACK_MARGIN: usize = 3 << 10;
+
 /// What a game needs of a board.
 pub struct Board<P, F> {
     pub port: P,
@@ -28,21 +31,25 @@ pub struct Board<P, F> {
     pub seed: u32,
     /// Lets this many milliseconds pass.
     pub wait: fn(u32),
+    /// The lowest address that the stack may reach, or 0 if that is not known.
+    pub stack_end: usize,
 }
 
 struct Console<P, F, W> {
     serial: Serial<P>,
     saves: FlashSaves<F>,
     wait: fn(u32),
+    stack_end: usize,
     world: W,
 }
 
 impl<P: Read + Write, F: NorFlash> Board<P, F> {
     /// Plays until the player quits or the port ends. `memory` needs `World::memory` cells.
     pub fn play<W: Tables>(self, world: W, memory: &mut [u16]) {
-        let Self { port, flash, columns, seed, wait } = self;
+        let Self { port, flash, columns, seed, wait, stack_end } = self;
         let saves = FlashSaves::new(flash, world.keys.largest_save);
-        let mut console = Console { serial: Serial::new(port, columns), saves, wait, world };
+        let mut console =
+            Console { serial: Serial::new(port, columns), saves, wait, stack_end, world };
         let Some(mut game) = Game::new(world, memory) else {
             return console.write(b"The game was given too little memory.\n");
         };
@@ -65,6 +72,11 @@ impl<P: Read + Write, F: NorFlash, W: Tables> Host for Console<P, F, W> {
             // A serial terminal scrolls back, so nothing needs to wait or to be cleared.
             _ => {}
         }
+    }
+
+    fn is_stack_low(&self) -> bool {
+        let here = 0_u8;
+        (&raw const here).addr() < self.stack_end + STACK_MARGIN
     }
 
     fn saves(&mut self) -> Option<&mut dyn Saves> {

@@ -17,6 +17,12 @@ pub trait Host {
         false
     }
 
+    /// Asked on a target with no operating system, which has nothing else to catch an overflow.
+    /// Rules that are nesting then stop, as they do when they are too deep.
+    fn is_stack_low(&self) -> bool {
+        false
+    }
+
     /// Hears a mark that was compiled in for the tools, with the actor, the slots and the line.
     #[doc(hidden)]
     fn mark(&mut self, _mark: usize, _values: [i32; 4], _line: &[u8]) {}

@@ -1,6 +1,6 @@
 //! The BBC micro:bit's nRF51822. The registers are those of the nRF51 Series Reference Manual.
 
-pub use cortex_m_rt::entry;
+pub use cortex_m_rt::{entry, heap_start};
 
 use super::Register;
 

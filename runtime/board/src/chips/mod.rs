@@ -25,6 +25,7 @@ pub fn board(seed: Option<u32>) -> Board<Port, Flash> {
         columns: 79,
         seed: seed.unwrap_or_else(chip::seed),
         wait: chip::wait,
+        stack_end: chip::heap_start().addr(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! QEMU's RISC-V `virt` board: a 16550 port, and CFI flash with Intel's commands.
 
-pub use riscv_rt::entry;
+pub use riscv_rt::{entry, heap_start};
 
 use super::Register;
 

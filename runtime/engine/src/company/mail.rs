@@ -55,6 +55,10 @@ impl Host for Post<'_> {
         self.host.mark(mark, values, line);
     }
 
+    fn is_stack_low(&self) -> bool {
+        self.host.is_stack_low()
+    }
+
     fn divert(&mut self, on: bool) -> &[u8] {
         self.is_writing = on;
         if on {

@@ -68,7 +68,7 @@ impl<W: Tables> Engine<'_, W> {
 
     #[inline(never)]
     fn evaluate(&mut self, mut rest: &'static [u8], arguments: &[i32; ARGUMENTS]) -> i32 {
-        if self.depth >= DEEPEST {
+        if self.depth >= DEEPEST || (cfg!(target_os = "none") && self.host.is_stack_low()) {
             self.depth = STUCK;
             return 0;
         }
