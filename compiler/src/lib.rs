@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use diagnostics::Diagnostics;
 pub use diagnostics::Report;
-use lower::Lowered;
+use lower::{Aim, Lowered};
 pub use program::{FLASH, Platform, Program, RAM, program};
 pub use recipe::Recipe;
 #[cfg(feature = "schema")]
@@ -131,9 +131,14 @@ fn run_stages(
             )
             .help(format!("here it {instead}; a game built with cargo calls it"));
     }
-    let is_small = recipe.is_packed || recipe.platform.is_some();
-    let lowered = (diagnostics.errors() == 0)
-        .then(|| lower::lower(&world, has_natives, is_small, diagnostics))?;
+    let aim = match recipe.platform {
+        _ if recipe.is_packed => Aim::Packed,
+        None => Aim::Speed,
+        Some(Platform::Static) => Aim::Size,
+        Some(_) => Aim::Packed,
+    };
+    let lowered =
+        (diagnostics.errors() == 0).then(|| lower::lower(&world, has_natives, aim, diagnostics))?;
     if let Some(misfit) = recipe.platform.and_then(|platform| platform.misfit(lowered.world)) {
         diagnostics
             .error(None, misfit)

@@ -66,7 +66,7 @@ impl Recipe {
         Self { is_served: true, ..self }
     }
 
-    /// Packs its text and favours size, as a whole game always does where it has no std.
+    /// Packs its text and favours size, as firmware and the page always do.
     pub fn packed(self) -> Self {
         Self { is_packed: true, ..self }
     }

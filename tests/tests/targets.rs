@@ -311,7 +311,7 @@ fn sizes() {
     );
     let sizes = [
         ("Rules as deep as they go, RAM", deep.1, 16 << 10),
-        ("Little Cave, program", build(&cave(), "native", &[]).1, 107_000),
+        ("Little Cave, program", build(&cave(), "native", &[]).1, 108_500),
         ("Little Cave, page", build(&cave(), "web", &[]).1, 100 << 10),
         ("Little Cave, flash", full.0, 66_600),
         ("Little Cave, RAM", full.1, 4700),

@@ -46,19 +46,28 @@ struct Lowerer<'w> {
     heaps: Vec<i32>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    Speed,
+    Size,
+    /// Size, even at the cost of unpacking each letter.
+    Packed,
+}
+
 /// The code that unpacks text must earn its place too.
 const LEAST_GAIN: usize = 300;
 
 pub fn lower(
     world: &ir::World,
     has_natives: bool,
-    is_small: bool,
+    aim: Aim,
     diagnostics: &mut Diagnostics,
 ) -> Lowered {
-    let folder = || Folder::new(world, has_natives, is_small);
+    let folder = || Folder::new(world, has_natives, aim != Aim::Speed);
     let (plain, texts) = tables(world, Assembler::new(world, folder(), None, diagnostics));
     // Only now is it known which texts the code has.
-    let packer = is_small.then(|| Packer::new(&Vec::from_iter(texts.iter().map(String::as_str))));
+    let packer = (aim == Aim::Packed)
+        .then(|| Packer::new(&Vec::from_iter(texts.iter().map(String::as_str))));
     match packer.filter(|packer| packer.gain() > LEAST_GAIN) {
         Some(packer) => tables(world, Assembler::new(world, folder(), Some(packer), diagnostics)).0,
         None => plain,
