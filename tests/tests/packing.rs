@@ -56,6 +56,7 @@ fn fifty_kilobytes_of_english_pack_to_55_percent_with_their_tables() {
         world.code.len() + world.packing.symbols.len() + size_of_val(world.packing.counts)
     };
     let packed = size(&texts) - size(&vec![String::new(); texts.len()]);
+    println!("{packed} bytes for {}", texts.concat().len());
     assert!(plain >= 50_000 && packed * 100 <= 55 * texts.concat().len(), "{packed} of {plain}");
     assert_reads_the_same(&texts);
 }
