@@ -84,7 +84,7 @@ fn measure(game: &[&Path], set_up: &str, commands: &str, folder: &Path) -> (usiz
         valgrind.args([
             "--tool=callgrind",
             "--callgrind-out-file=/dev/null",
-            "--toggle-collect=*::start::direct",
+            "--toggle-collect=*::session::run",
         ]);
         let output = run(valgrind.args(game).env("XDG_DATA_HOME", folder), input);
         let log = String::from_utf8_lossy(&output.stderr);

@@ -55,6 +55,7 @@ pub trait Director<W: Tables> {
 
 impl<W: Tables> Director<W> for () {}
 
+#[inline(never)] // The benchmark counts from here.
 pub fn run<W: Tables>(
     mut game: Game<W>,
     settings: &Settings,

@@ -33,7 +33,6 @@ pub fn main(world: impl Tables, memory: &mut [u16], seed: Option<u32>) -> ExitCo
     options.map_or_else(|status| status, |options| direct(world, memory, options, &mut ())).into()
 }
 
-#[inline(never)] // The benchmark counts from here.
 pub fn direct<W: Tables>(
     world: W,
     memory: &mut [u16],
