@@ -75,10 +75,15 @@ impl Play {
 impl Bench {
     fn tapped(
         &mut self,
-        line: Option<&str>,
+        line: Option<&[u8]>,
         host: &mut dyn Host,
         step: impl FnOnce(&mut dyn Host) -> Status,
     ) -> Status {
+        if self.record.is_none() && !self.is_tracing {
+            return step(host);
+        }
+        let line = line.map(String::from_utf8_lossy);
+        let line = line.as_deref();
         let mut tap = Tap { host, text: vec![], marks: vec![] };
         let status = step(&mut tap);
         let Tap { host, text, marks } = tap;
@@ -112,10 +117,8 @@ impl Director<&'static World> for Bench {
             }
             None => line,
         };
-        if self.record.is_none() && !self.is_tracing {
-            return game.play(line, host);
-        }
-        self.tapped(Some(&String::from_utf8_lossy(line)), host, |host| game.play(line, host))
+
+        self.tapped(Some(line), host, |host| game.play(line, host))
     }
 
     fn has_news(&mut self) -> Option<bool> {
