@@ -66,7 +66,12 @@ pub struct Inspected {
 
 #[doc(hidden)]
 pub fn inspect(recipe: Recipe) -> Result<Compiled<Inspected>, Report> {
-    compile(&Recipe { keeps_ids: true, ..recipe }, None, false, |lowered, ir, sources| Inspected {
+    inspect_text(recipe, None)
+}
+
+#[doc(hidden)]
+pub fn inspect_text(recipe: Recipe, text: Option<&str>) -> Result<Compiled<Inspected>, Report> {
+    compile(&Recipe { keeps_ids: true, ..recipe }, text, false, |lowered, ir, sources| Inspected {
         world: lowered.world,
         ir,
         sources: sources.clone(),

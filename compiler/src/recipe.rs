@@ -18,6 +18,7 @@ pub struct Recipe {
     /// Whether to lint, and if so whether the prose too.
     pub(crate) lints: Option<bool>,
     pub(crate) id: Option<String>,
+    pub(crate) goal: Option<String>,
     pub(crate) keeps_ids: bool,
     pub(crate) seed: Option<u32>,
     pub(crate) platform: Option<Platform>,
@@ -95,6 +96,12 @@ impl Recipe {
     #[doc(hidden)]
     pub fn with_id(self, id: &str) -> Self {
         Self { id: Some(id.to_owned()), ..self }
+    }
+
+    /// Compiles it for the solver, which plays alone and may aim at a condition.
+    #[doc(hidden)]
+    pub fn for_solving(self, goal: Option<String>) -> Self {
+        Self { goal, players: Some(0), marks: Marks::Rules, ..self }
     }
 
     pub(crate) fn is_for_board(&self) -> bool {

@@ -8,6 +8,7 @@ mod kit;
 mod map;
 mod new;
 mod play;
+mod solve;
 mod test;
 mod world;
 
@@ -41,6 +42,9 @@ enum Command {
     /// Replay a game's transcripts, and open its old saves
     #[command(after_help = examples!["test", "test --accept", "test --keep-saves 1.0"])]
     Test(test::Test),
+    /// Find a walkthrough or the dead ends, or prove that there are none
+    #[command(after_help = examples!["solve > walkthrough.txt", "solve --dead-ends --time 300", "solve --goal 'player.has(lamp)'"])]
+    Solve(solve::Solve),
     /// Draw the rooms and scenes
     #[command(after_help = examples!["map -o map.svg", "map story.gfl --dot"])]
     Map(map::Map),
@@ -72,6 +76,7 @@ fn main() -> ExitCode {
         Command::Check(check) => check.run(),
         Command::Play(play) => play.run(),
         Command::Test(test) => test.run(),
+        Command::Solve(solve) => solve.run(),
         Command::Map(map) => map.run(),
         Command::Build(build) => build.run(),
         Command::Serve { world, options } => match load(world.recipe().served()) {

@@ -9,6 +9,7 @@ mod messages;
 mod names;
 mod patterns;
 mod places;
+mod questions;
 mod rooms;
 mod rules;
 mod scenes;
@@ -105,6 +106,7 @@ pub fn check(
     checker.check_verbs();
     checker.check_verb_keywords();
     checker.check_rules(&model.rules, &model.timers);
+    checker.check_questions(model.goal.as_ref());
     checker.check_scenes(&model);
     checker.check_defines();
     checker.finish()

@@ -3,8 +3,8 @@
 mod expr;
 
 use talekiln_engine::tables::{
-    ActionId, Direction, Extras, Flags, InputForm, Light, Manner, Message, ObjectId, Phase, Sense,
-    SlotKind, Slots, Traits, VarId, Voice,
+    ActionId, Direction, Ending, Extras, Flags, InputForm, Light, Manner, Message, ObjectId, Op,
+    Phase, RuleId, Sense, SlotKind, Slots, Traits, VarId, Voice,
 };
 
 pub use crate::model::{DIRECTIONS, Text};
@@ -91,6 +91,9 @@ pub struct World {
     pub marks: indexmap::IndexSet<Mark>,
     /// The lints that `[game]` allows.
     pub allowed: Vec<Text>,
+    /// The conditions that the solver asks about, each kept as a rule that never runs.
+    pub goal: Option<RuleId>,
+    pub intended_dead_ends: Vec<RuleId>,
     /// It can be saved by its host, even if no verb saves it.
     pub keeps_ids: bool,
     pub is_stag: bool,
@@ -353,6 +356,12 @@ impl World {
             pending.extend(expr.children());
         }
         false
+    }
+
+    /// Whether anything in it could end in a win.
+    pub fn has_winning_code(&self) -> bool {
+        let win = Expr::op(Op::End, [Expr::Const(Ending::Won as i32)]);
+        !self.has_rooms || self.scripts().any(|script| script.expr.any(&mut |expr| *expr == win))
     }
 
     pub fn rooms(&self) -> impl Iterator<Item = (ObjectId, &Object)> {

@@ -28,6 +28,8 @@ pub struct Model {
     pub natives: Vec<(Text, Native)>,
     pub messages: Vec<(Text, Text)>,
     pub words: Vec<(Text, Vec<Text>)>,
+    /// What the solver is to aim at, in place of a win.
+    pub goal: Option<Text>,
 }
 
 /// Every key is optional to the reader, so that one fault does not hide the others.
@@ -82,6 +84,8 @@ tables! {
         ifid: Option<Text>,
         /// Lints to allow everywhere.
         allow: Vec<Text>,
+        /// Conditions that mark a dead end as intended.
+        dead_ends: Vec<Text>,
         /// How many can share the world.
         players: Option<At<u16>>,
     }

@@ -63,6 +63,10 @@ impl Reader<'_> {
         } else {
             self.toml(path, text, &mut model);
         }
+        model.goal = recipe.goal.as_ref().map(|goal| {
+            let file = self.sources.add("--goal".to_owned(), None, goal);
+            Text { value: file.text.clone(), span: file.place_of(&file.text) }
+        });
         if let Some(game) = &mut model.game {
             let at = game.with(());
             game.value.without.extend(recipe.without.iter().map(|name| at.with(name.clone())));

@@ -25,6 +25,8 @@ mod text;
 
 pub use game::{Game, Status};
 pub use host::{Ending, Event, Host, SAVE_NAME, Saves, StorageError, Style};
+#[doc(hidden)]
+pub use probe::Attempt;
 pub use save::{Verdict, checksum};
 pub use state::layout::LINE;
 pub use tables::{Flags, ObjectId, Tables, World};

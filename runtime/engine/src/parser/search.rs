@@ -121,7 +121,7 @@ impl<W: Tables> Engine<'_, W> {
         }
     }
 
-    pub(super) fn knows_room(&self, here: ObjectId, room: ObjectId) -> bool {
+    pub(crate) fn knows_room(&self, here: ObjectId, room: ObjectId) -> bool {
         let is_next_door = || self.world.room(here).exits.iter().any(|exit| exit.to == room);
         room == here || self.state.is(room, Flags::VISITED) || is_next_door()
     }

@@ -101,7 +101,9 @@ services! { engine;
     Mark(mark) => engine.mark(mark as usize),
     PassTurn() => {
         engine.end_turn();
-        engine.state.count_turn();
+        if engine.scene().is_none() {
+            engine.state.count_turn();
+        }
     },
     Goto(scene) => engine.goto(scene as u16),
     Order(actor, typed) => engine.order(id(actor), Span::of(typed)),

@@ -40,13 +40,13 @@ impl<W: Tables> State<'_, W> {
         self.jot(self.chosen_cell(object), END);
         self.jot(Cell::LastChosen as usize, object.0);
         if self.world.is(object, Traits::PILE) {
-            self.jot_wide(self.heap_cell(self.world.layout.wanted, object), wanted);
+            self.jot_wide(self.world.heap_cell(self.world.layout.wanted, object), wanted);
         }
     }
 
     pub fn wanted(&self, object: ObjectId) -> i32 {
         if self.world.is(object, Traits::PILE) {
-            self.wide(self.heap_cell(self.world.layout.wanted, object))
+            self.wide(self.world.heap_cell(self.world.layout.wanted, object))
         } else {
             1
         }

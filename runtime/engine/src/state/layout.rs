@@ -6,7 +6,7 @@
 use crate::tables::{ObjectId, VarId};
 
 /// A cell of the header.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cell {
     Ending,
     /// The room that was last described to the player.
@@ -106,6 +106,16 @@ impl Layout {
             journal: first_seat + seats,
             changes,
         }
+    }
+
+    /// How many cells hold the story.
+    pub const fn story(&self) -> usize {
+        self.wanted as usize
+    }
+
+    /// How many cells a game needs to go on, if it will neither undo nor repeat a command.
+    pub const fn essential(&self) -> usize {
+        self.notes as usize
     }
 
     pub(crate) const fn total(&self, changes: usize) -> usize {

@@ -1,28 +1,38 @@
 //! Splitting and merging heaps. Nothing here changes a pile's total.
 
 use super::State;
-use crate::tables::{ENDLESS, Flags, ObjectId, Tables, Traits};
+use crate::tables::{ENDLESS, Flags, ObjectId, Tables, Traits, World};
 
-impl<W: Tables> State<'_, W> {
+impl World {
     /// Where a heap's 32-bit value lies in a region that has one for every heap.
     #[inline]
     pub(super) fn heap_cell(&self, region: u32, heap: ObjectId) -> usize {
-        let pile = &self.world.detail(heap).pile;
+        let pile = &self.detail(heap).pile;
         region as usize + 2 * (usize::from(pile.offset) + heap.index() - pile.first.index())
     }
 
+    /// Where its count lies, if it is a heap.
+    pub fn count_cell(&self, heap: ObjectId) -> Option<usize> {
+        self.object(heap)
+            .traits
+            .contains(Traits::PILE)
+            .then(|| self.heap_cell(self.layout.counts, heap))
+    }
+}
+
+impl<W: Tables> State<'_, W> {
     /// How many things it stands for: 1, unless it is a heap.
     #[inline]
     pub fn amount(&self, object: ObjectId) -> i32 {
         if self.world.is(object, Traits::PILE) {
-            self.wide(self.heap_cell(self.world.layout.counts, object))
+            self.wide(self.world.heap_cell(self.world.layout.counts, object))
         } else {
             1
         }
     }
 
     pub fn set_amount(&mut self, heap: ObjectId, amount: i32) {
-        self.set_wide(self.heap_cell(self.world.layout.counts, heap), amount);
+        self.set_wide(self.world.heap_cell(self.world.layout.counts, heap), amount);
     }
 
     /// How many of a thing or a pile `holder` has, at any depth or only directly.

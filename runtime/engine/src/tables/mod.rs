@@ -147,7 +147,7 @@ impl World {
     }
 
     /// The variable behind an object's property, if it has that property.
-    pub(crate) fn property(&self, property: u16, owner: ObjectId) -> Option<VarId> {
+    pub fn property(&self, property: u16, owner: ObjectId) -> Option<VarId> {
         let property = self.properties.get(usize::from(property))?;
         let index = property.owners.binary_search(&self.original(owner)).ok()?;
         Some(VarId(property.first.0 + index as u32))

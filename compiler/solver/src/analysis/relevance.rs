@@ -1,0 +1,167 @@
+//! Works back from the endings to the parts and tasks that could affect one.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+use talekiln_engine::tables::{ObjectId, SlotKind};
+
+use super::flow::Known;
+use super::model::{Model, takes_time};
+use super::places::THROUGH_ALL;
+use super::possible::Possible;
+use super::tasks::{Command, Task};
+use super::trace::{Trace, Walker, Write};
+use crate::story::Part;
+
+pub struct Kept {
+    pub task: Task,
+    pub trace: Arc<Trace>,
+}
+
+pub struct Relevance {
+    pub parts: HashSet<Part>,
+    pub tasks: Vec<Kept>,
+    /// A turn's passing could itself affect an ending.
+    pub time_matters: bool,
+}
+
+impl Relevance {
+    pub fn new(
+        model: &Model,
+        possible: &Possible,
+        tasks: &[Task],
+        is_late: &dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let mut known = Known::default();
+        let tasks =
+            tasks.iter().filter_map(|task| known.narrow(model, possible, task)).collect_vec();
+        let mut walker = Walker::new(model, possible);
+        walker.around(&ObjectId::PLAYER.into(), THROUGH_ALL);
+        let parts = walker.trace.reads.into_iter().chain([Part::ENDING, Part::SCENE]).collect();
+        let relevance = Self { parts, tasks: vec![], time_matters: false };
+        let mut sieve = Sieve { model, possible, traces: HashMap::default(), relevance };
+        while !is_late() {
+            let before = (sieve.relevance.parts.len(), sieve.relevance.time_matters);
+            sieve.relevance.tasks.clear();
+            tasks.iter().for_each(|task| sieve.sift(task, None));
+            if before.1 {
+                sieve.keep_a_way_to_wait(&tasks);
+            }
+            let Self { parts, tasks, time_matters } = &mut sieve.relevance;
+            parts.extend(tasks.iter().flat_map(|kept| &kept.trace.reads));
+            *time_matters |=
+                parts.contains(&Part::TURNS) || tasks.iter().any(|kept| kept.task.is_timed(model));
+            if before == (parts.len(), *time_matters) {
+                return Some(sieve.relevance);
+            }
+        }
+        None
+    }
+
+    pub fn writes<'a>(&'a self, trace: &'a Trace) -> impl Iterator<Item = &'a Write> + Clone {
+        trace.writes.iter().filter(|write| self.parts.contains(&write.part))
+    }
+
+    /// Those that no implied step makes.
+    pub fn own_writes<'a>(&'a self, trace: &'a Trace) -> impl Iterator<Item = &'a Write> + Clone {
+        self.writes(trace).filter(|write| write.step.is_none())
+    }
+}
+
+struct Sieve<'a> {
+    model: &'a Model<'a>,
+    possible: &'a Possible,
+    traces: HashMap<Task, Arc<Trace>>,
+    relevance: Relevance,
+}
+
+impl Sieve<'_> {
+    fn trace(&mut self, task: &Task) -> Arc<Trace> {
+        let walk = |task: &Task| {
+            let mut trace = task.walk(Walker::new(self.model, self.possible));
+            trace.reads = trace.reads.into_iter().sorted_unstable().dedup().collect();
+            Arc::new(trace)
+        };
+        self.traces.entry(task.clone()).or_insert_with_key(walk).clone()
+    }
+
+    fn changes(&mut self, task: &Task) -> BTreeSet<Part> {
+        let trace = self.trace(task);
+        self.relevance.writes(&trace).map(|write| write.part).collect()
+    }
+
+    /// Keeps the pieces of a task that matter. `verb_matters` is about the whole of it.
+    fn sift(&mut self, task: &Task, verb_matters: Option<bool>) {
+        let trace = self.trace(task);
+        let matters = trace.is_wild || self.relevance.own_writes(&trace).next().is_some();
+        let verb_matters = verb_matters.unwrap_or(matters);
+        let is_needed = matters
+            || matches!(task, Task::Scene(_) | Task::Goal(_))
+            || self.is_more_than_its_steps(task, &trace, verb_matters);
+        match task.halves(self.model) {
+            _ if !is_needed => {}
+            Some(halves) if !self.seems_uniform(task) => {
+                halves.iter().for_each(|half| self.sift(half, Some(verb_matters)))
+            }
+            _ => self.relevance.tasks.push(Kept { task: task.clone(), trace }),
+        }
+    }
+
+    /// Implied steps can be typed one by one instead, unless that loses time or lets rules in.
+    fn is_more_than_its_steps(&self, task: &Task, trace: &Trace, verb_matters: bool) -> bool {
+        let (time_matters, has_rules) = (self.relevance.time_matters, !trace.rules.is_empty());
+        let takes_lists = task.command().is_some_and(|command| {
+            command.filled(self.model).any(|slot| slot.1 == SlotKind::Thing)
+        });
+        match self.relevance.writes(trace).map(|write| write.step).unique().count() {
+            0 => false,
+            1 => time_matters && takes_lists && (verb_matters || has_rules),
+            _ => time_matters || has_rules,
+        }
+    }
+
+    /// It is only a guess that saves dividing further: a task that is kept whole is tried whole.
+    fn seems_uniform(&mut self, task: &Task) -> bool {
+        let whole = self.changes(task);
+        [0, 1].into_iter().all(|side| {
+            let ends = std::iter::successors(Some(task.clone()), |task| {
+                Some(task.halves(self.model)?[side].clone())
+            });
+            ends.last().is_some_and(|end| self.changes(&end) == whole)
+        })
+    }
+
+    /// One move that only passes time stands for all the moves that were left out.
+    fn keep_a_way_to_wait(&mut self, tasks: &[Task]) {
+        let model = self.model;
+        let timed = || {
+            tasks
+                .iter()
+                .filter_map(Task::command)
+                .filter(|command| takes_time(model.action(command.action)))
+        };
+        let always = timed().filter(|command| {
+            command.actor == ObjectId::PLAYER
+                && command.deed.is_none()
+                && command.room.is_none()
+                && command.filled(model).all(|slot| slot.1 == SlotKind::Thing)
+        });
+        let on_oneself =
+            always.filter_map(|command| command.narrowed(model, |_| ObjectId::PLAYER.into()));
+        let awkwardness = |command: &Command| {
+            (model.action(command.action).id.value != "wait", command.filled(model).count())
+        };
+        let mut idle = on_oneself.sorted_by_key(awkwardness).map(Task::Command);
+        let kept =
+            match idle.find(|task| self.changes(task).is_empty() && !self.trace(task).is_wild) {
+                Some(idle) => vec![idle],
+                None => timed().cloned().map(Task::Command).collect(),
+            };
+        for task in kept {
+            let trace = self.trace(&task);
+            self.relevance.tasks.push(Kept { task, trace });
+        }
+    }
+}
