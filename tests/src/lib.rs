@@ -4,6 +4,7 @@
 pub mod board;
 pub mod browser;
 pub mod cases;
+pub mod locks;
 pub mod programs;
 pub mod server;
 mod session;

@@ -15,7 +15,7 @@ use crate::Outcome;
 use crate::world::{WorldArgs, reported};
 
 const WELL: u8 = 0;
-const FLAWED: u8 = 1;
+pub const FLAWED: u8 = 1;
 const FAULTY: u8 = 2;
 const UNKNOWN: u8 = 3;
 /// The rest of a long list is only counted.

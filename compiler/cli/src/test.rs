@@ -10,8 +10,10 @@ use similar::{ChangeTag, TextDiff};
 use talekiln::{Flags, Game, Status, Verdict, transcript};
 use talekiln_compiler::ir::{Marks, Sign};
 use talekiln_compiler::{Inspected, inspect};
+use talekiln_solver::find_dead_ends;
 
 use crate::Outcome;
+use crate::solve::{FLAWED, Limits, tell_dead_ends};
 use crate::world::{WorldArgs, reported};
 use talekiln::Memory;
 
@@ -31,6 +33,11 @@ pub struct Test {
     /// Keep a save from each transcript in saves/, under this release's name, for later tests
     #[arg(long, value_name = "NAME", value_parser = release_name)]
     keep_saves: Option<String>,
+    /// Also fail on any dead end that `dead_ends` in [game] does not mark as intended
+    #[arg(long)]
+    dead_ends: bool,
+    #[command(flatten, next_help_heading = "With --dead-ends")]
+    limits: Limits,
 }
 
 fn release_name(name: &str) -> Result<String, &'static str> {
@@ -51,7 +58,7 @@ impl Test {
         };
         let folder = self.world.folder();
         let transcripts = transcript::files(&folder.join("transcripts"), "txt");
-        if transcripts.is_empty() {
+        if transcripts.is_empty() && !self.dead_ends {
             return Err(format!(
                 "there is no .txt file in {}; `talekiln play --record FILE` makes one",
                 folder.join("transcripts").display()
@@ -79,11 +86,23 @@ impl Test {
             failures += usize::from(!opens(&game, file)?);
         }
         self.report_unreached(&game, &reached);
-        println!("\n{} passed, {failures} failed", transcripts.len() + saves.len() - failures);
-        if failures > 0 && !self.accept {
+        let differs = failures > 0 && !self.accept;
+        failures += usize::from(self.dead_ends && !self.has_only_intended_dead_ends());
+        let checks = transcripts.len() + saves.len() + usize::from(self.dead_ends);
+        println!("\n{} passed, {failures} failed", checks - failures);
+        if differs {
             println!("If the new text is right, `--accept` keeps it.");
         }
         Ok((failures > 0).into())
+    }
+
+    /// A search that finds none passes, even if it proves nothing. It says so.
+    fn has_only_intended_dead_ends(&self) -> bool {
+        println!();
+        inspect(self.world.recipe().for_solving(None)).is_ok_and(|compiled| {
+            let verdict = self.limits.spend(|budget| find_dead_ends(&compiled.output, budget));
+            tell_dead_ends(&compiled.output, &verdict, |dead_end| !dead_end.is_intended) != FLAWED
+        })
     }
 
     fn save_for(&self, transcript: &Path) -> Option<PathBuf> {

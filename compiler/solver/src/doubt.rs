@@ -13,6 +13,7 @@ pub enum Doubt {
     TypedText(String),
     Pile(String),
     Lists,
+    Company,
     /// The author's code looks or reaches outside the story, as by `undo()` or `it_means`.
     Session,
     /// A text that the engine prints unasked has effects.
@@ -45,6 +46,9 @@ impl fmt::Display for Doubt {
                 out,
                 "time matters, and not every list of things that one turn can handle was tried"
             ),
+            Self::Company => {
+                write!(out, "other players could help or hinder, and the solver plays alone")
+            }
             Self::Session => write!(
                 out,
                 "a rule looks or reaches outside the story, as with undo, saves, orders or pronouns"

@@ -13,6 +13,8 @@ mod report;
 mod search;
 mod story;
 mod study;
+#[cfg(test)]
+mod tests;
 mod verdicts;
 
 pub use budget::Budget;

@@ -9,7 +9,7 @@ use talekiln_engine::tables::{Cell, Flags, Layout, ObjectId, Op, Traits, VarId};
 use crate::analysis::{Model, Possible, from_the_start};
 use crate::doubt::Doubt;
 use crate::moves::Player;
-use crate::search::{Trap, changes};
+use crate::search::Trap;
 use crate::story::{Part, Story};
 use crate::study::Study;
 
@@ -56,7 +56,9 @@ impl DeadEnd {
         }
         let mut losses =
             Vec::from_iter(trap.is_by_time.then(|| "too much time has passed".to_owned()));
-        let changed = changes(study, &before, &player.after)
+        let changed = study
+            .keys
+            .changes(&before, &player.after)
             .into_iter()
             .filter_map(|(part, _)| change(model, part, &mut player.after));
         losses.extend(changed.unique().take(MOST_NAMED));

@@ -128,15 +128,37 @@ impl Story {
     }
 
     pub fn value(&self, part: Part) -> i32 {
-        let wide =
-            |cell: usize| i32::from(self.cells[cell]) | i32::from(self.cells[cell + 1]) << 16;
+        self.read(Gauge::new(self.world, part))
+    }
+
+    pub fn read(&self, gauge: Gauge) -> i32 {
+        let cell = gauge.cell as usize;
+        let wide = i32::from(self.cells[cell]) | i32::from(self.cells[cell + 1]) << 16;
+        wide >> gauge.shift & gauge.mask | i32::from(gauge.least)
+    }
+}
+
+/// Where a part lies in memory, for reading it often.
+#[derive(Clone, Copy)]
+pub struct Gauge {
+    cell: u32,
+    mask: i32,
+    shift: u8,
+    least: u8,
+}
+
+impl Gauge {
+    pub fn new(world: &World, part: Part) -> Self {
+        let at = |cell: usize, mask| Self { cell: cell as u32, mask, shift: 0, least: 0 };
         match part {
-            Part::Place(object) => self.cells[Layout::place(object)].into(),
-            Part::Amount(object) => self.world.count_cell(object).map_or(1, wide),
-            Part::Flag(object, bit) => i32::from(self.cells[Layout::flags(object)] >> bit & 1),
-            Part::Var(var) => wide(self.world.layout.var(var)),
-            Part::Cell(cell) => self.cells[cell as usize].into(),
-            Part::Mark(_) => 0,
+            Part::Place(object) => at(Layout::place(object), 0xFFFF),
+            Part::Amount(object) => {
+                world.count_cell(object).map_or(Self { least: 1, ..at(0, 0) }, |cell| at(cell, !0))
+            }
+            Part::Flag(object, bit) => Self { shift: bit, ..at(Layout::flags(object), 1) },
+            Part::Var(var) => at(world.layout.var(var), !0),
+            Part::Cell(cell) => at(cell as usize, 0xFFFF),
+            Part::Mark(_) => at(0, 0),
         }
     }
 }

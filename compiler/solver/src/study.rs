@@ -41,7 +41,7 @@ impl<'a> Study<'a> {
         let opening = Story::open(game.world, budget.seed, Some(0), &mut listener);
         let (possible, tasks) = from_the_start(&model, &opening, budget.seed, &|| budget.is_late());
         let relevance = Relevance::new(&model, &possible, &tasks, &|| budget.is_late())?;
-        let mut doubts = BTreeSet::new();
+        let mut doubts = BTreeSet::from_iter(game.ir.is_for_many.then_some(Doubt::Company));
         for Kept { task, trace } in &relevance.tasks {
             doubts.extend(trace.doubts.iter().cloned());
             let goes_on = task.command().is_some_and(|command| {

@@ -18,7 +18,7 @@ const FIRST_LOOK: usize = 150_000;
 /// The climber's turns: the share of the time at which each ends, and its fresh starts. The
 /// exhaustive search has a turn after each.
 const CLIMBS: [(f64, usize, Limit); 2] =
-    [(0.3, 8, Limit::Moves(3_000_000)), (0.8, 200, Limit::Budget)];
+    [(0.5, 8, Limit::Moves(3_000_000)), (0.8, 200, Limit::Budget)];
 /// Rule text nests deeply, and the analysis recurses on it.
 const STACK: usize = 256 << 20;
 
@@ -74,14 +74,14 @@ fn on_all_cores<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     POOL.install(work)
 }
 
-struct Solver<'a> {
+pub(crate) struct Solver<'a> {
     study: &'a Study<'a>,
     graph: Graph<'a>,
     climber: Climber<'a>,
 }
 
 impl<'a> Solver<'a> {
-    fn new(study: &'a Study<'a>) -> Self {
+    pub fn new(study: &'a Study<'a>) -> Self {
         Self {
             study,
             graph: Graph::new(study, Snapshot::default(), vec![]),
@@ -109,7 +109,7 @@ impl<'a> Solver<'a> {
         self.study.doubts().iter().any(|doubt| matches!(doubt, Doubt::Native(_)))
     }
 
-    fn find_win(&mut self, is_shown: bool) -> Verdict<Path> {
+    pub fn find_win(&mut self, is_shown: bool) -> Verdict<Path> {
         let (study, budget) = (self.study, self.study.budget);
         if !study.possible.may_win(&study.model) {
             return Verdict::Absent(Proof::Analysis);
@@ -167,7 +167,7 @@ impl<'a> Solver<'a> {
         self.graph = Graph::new(self.study, Snapshot::default(), self.climber.banned.clone());
     }
 
-    fn find_dead_ends(&mut self) -> Verdict<Vec<DeadEnd>> {
+    pub fn find_dead_ends(&mut self) -> Verdict<Vec<DeadEnd>> {
         let (study, budget) = (self.study, self.study.budget);
         let is_won = match self.find_win(false) {
             Verdict::Absent(_) if study.fate(&mut study.opening.clone()) != Fate::Open => {
@@ -183,7 +183,7 @@ impl<'a> Solver<'a> {
             return Verdict::Absent(Proof::Harmless);
         }
         let mut traps = Traps::new(study);
-        for limit in [Limit::Moves(4 * FIRST_LOOK), Limit::Budget] {
+        for limit in [Limit::Moves(2 * FIRST_LOOK), Limit::Budget] {
             budget.begin("searching every state");
             self.graph.grow(limit, false);
             if self.graph.is_whole()

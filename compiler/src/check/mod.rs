@@ -81,6 +81,7 @@ pub fn check(
         syntax: script::Syntax::default(),
     };
     checker.check_game(model.game.take());
+    checker.world.is_for_many = model.is_for_many;
     checker.world.has_rooms = !model.rooms.is_empty() || model.scenes.is_empty();
     checker.world.extras.set(Extras::ROOMS, checker.world.has_rooms);
     checker.world.extras.set(Extras::SCENES, !model.scenes.is_empty());

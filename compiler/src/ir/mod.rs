@@ -82,6 +82,8 @@ pub struct World {
     pub keywords_come_first: bool,
     /// How many players can share it; 0 in a solo game.
     pub seats: u16,
+    /// Its author gave it more than one player, however it is compiled.
+    pub is_for_many: bool,
     pub scenes: Vec<Scene>,
     /// If it has none, it starts in `first_scene`, counted from 1.
     pub has_rooms: bool,

@@ -30,6 +30,8 @@ pub struct Model {
     pub words: Vec<(Text, Vec<Text>)>,
     /// What the solver is to aim at, in place of a win.
     pub goal: Option<Text>,
+    /// Its author gave it more than one player, however it is compiled.
+    pub is_for_many: bool,
 }
 
 /// Every key is optional to the reader, so that one fault does not hide the others.

@@ -74,6 +74,7 @@ impl Reader<'_> {
                 game.value.undo.get_or_insert(at.with(UNDO_ON_A_BOARD));
             }
             let written = game.players.clone().unwrap_or_else(|| game.with(0));
+            model.is_for_many = written.value > 1;
             game.value.players = Some(written.with(recipe.seats(game.players.as_deref().copied())));
         }
         model

@@ -148,10 +148,20 @@ impl<'a> Walker<'a> {
 
     fn phases(&mut self, id: ActionId) -> Values {
         let action = self.model.action(id);
+        let examined = self.trace.examined;
         self.verb_script(&action.prepare);
+        // "Take it from the box" is only "take it", or else refused.
+        if self.model.stock[id.index()] && action.id.value == "get" {
+            self.trace.examined = examined;
+        }
         let hooks = self.gather_hooks(false);
         self.follow(&hooks, Phase::Before, |_| {});
+        let (is_typed, examined) = (self.frames.len() == 1, self.trace.examined);
+        if is_typed {
+            self.trace.early_writes = self.trace.writes.len();
+        }
         self.verb_script(&action.needs);
+        self.trace.examined = examined;
         self.follow(&hooks, Phase::Instead, |walker| walker.conclude(&hooks, None));
         self.verb_script(&action.body);
         self.conclude(&hooks, Some(action));

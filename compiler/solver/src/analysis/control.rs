@@ -87,11 +87,22 @@ impl Walker<'_> {
                 Values::default()
             }
             Expr::Call(_, arguments) | Expr::Op(_, _, arguments) | Expr::Service(_, arguments) => {
+                let examined = self.trace.examined;
                 let values: smallvec::SmallVec<[_; 4]> =
                     arguments.iter().map(|argument| self.value(argument)).collect();
                 match *expr {
                     _ if self.path.is_none() => Values::default(),
-                    Expr::Op(op, operand, _) => self.op(op, operand, &values, arguments),
+                    Expr::Op(op, operand, _) => {
+                        let result = self.op(op, operand, &values, arguments);
+                        // A trigger's test that every value fails alike tells none of them apart.
+                        if matches!(op, Op::Equal | Op::InSet)
+                            && !result.may_hold()
+                            && arguments.iter().all(is_plain)
+                        {
+                            self.trace.examined = examined;
+                        }
+                        result
+                    }
                     Expr::Service(service, _) => self.service(service, &values, arguments),
                     Expr::Call(define, _) => {
                         let define = &self.model.ir.defines[define.0];
@@ -208,4 +219,9 @@ impl Walker<'_> {
             }
         }
     }
+}
+
+fn is_plain(expr: &Expr) -> bool {
+    matches!(expr, Expr::Const(_) | Expr::Op(Op::Slot, ..) | Expr::Service(Service::Original, _))
+        && expr.children().all(is_plain)
 }

@@ -40,10 +40,11 @@ pub fn spread(
     tasks: &[&Task],
     is_enough: &dyn Fn(&Possible) -> bool,
 ) {
-    let mut has_grown = true;
-    while has_grown {
-        let mut known = Known::default();
-        has_grown = false;
+    // Putting things down is slow to follow and seldom leads further, so it waits for the rest.
+    let tiers: [Vec<&Task>; 2] = tasks.iter().partition(|task| !task.is_undoing(model)).into();
+    let mut tier = 0;
+    while let Some(tasks) = tiers.get(tier) {
+        let (mut known, mut has_grown) = (Known::default(), false);
         for &task in tasks {
             if is_enough(possible) {
                 possible.is_wild = true;
@@ -53,6 +54,7 @@ pub fn spread(
                 .narrow(model, possible, task)
                 .is_some_and(|task| grow(model, possible, &task));
         }
+        tier = if has_grown { 0 } else { tier + 1 };
     }
 }
 

@@ -13,7 +13,7 @@ use super::possible::Possible;
 use super::relevance::Relevance;
 use super::slice::Store;
 use super::uses::{Uses, is_timer};
-use crate::story::{Part, Story};
+use crate::story::{Gauge, Part, Story};
 
 /// The values that differ from the opening's, by their place among [`Keys::parts`].
 pub type Key = Box<[(u32, i32)]>;
@@ -29,6 +29,7 @@ enum Blur {
 
 pub struct Keys {
     pub parts: Vec<Part>,
+    gauges: Vec<Gauge>,
     blurs: Vec<(usize, Blur)>,
     /// Where the parts of some interchangeable things lie, and how many each has.
     twins: Vec<(Range<usize>, usize)>,
@@ -54,8 +55,14 @@ impl Keys {
                 None => _ = parts.insert(part),
             }
         }
-        let mut keys =
-            Self { parts: vec![], blurs: vec![], twins: vec![], opening: vec![], endless: vec![] };
+        let mut keys = Self {
+            parts: vec![],
+            gauges: vec![],
+            blurs: vec![],
+            twins: vec![],
+            opening: vec![],
+            endless: vec![],
+        };
         for group in interchangeable(model, &parts) {
             let each = Part::of_object(group[0]).filter(|&part| {
                 !matches!(part, Part::Flag(..))
@@ -68,6 +75,7 @@ impl Keys {
             parts.retain(|part| part.object().is_none_or(|object| !group.contains(&object)));
         }
         keys.parts.extend(parts);
+        keys.gauges = keys.parts.iter().map(|&part| Gauge::new(model.game.world, part)).collect();
         keys.find_blurs(model, possible);
         keys.opening = keys.values(opening);
         keys
@@ -100,9 +108,19 @@ impl Keys {
         }
     }
 
+    /// The parts that have changed, with their new values. The clock always has, and is left out.
+    pub fn changes(&self, before: &Story, after: &Story) -> Vec<(Part, i32)> {
+        let changed =
+            self.gauges.iter().positions(|&gauge| before.read(gauge) != after.read(gauge));
+        changed
+            .map(|index| (self.parts[index], after.read(self.gauges[index])))
+            .filter(|change| change.0 != Part::TURNS)
+            .collect()
+    }
+
     /// Each part's value, with twins left as they lie.
     pub fn plain_values(&self, story: &Story) -> Vec<i32> {
-        let mut values = self.parts.iter().map(|&part| story.value(part)).collect_vec();
+        let mut values = self.gauges.iter().map(|&gauge| story.read(gauge)).collect_vec();
         for &(index, blur) in &self.blurs {
             let value = values[index];
             values[index] = match blur {

@@ -62,11 +62,13 @@ impl Walker<'_> {
         let (model, none) = (self.model, Values::one(0));
         let [a, b] = [0, 1].map(|index| values.get(index).unwrap_or(&none));
         match op {
-            Op::Slot => self
-                .path
-                .as_ref()
-                .map(|path| path.slots[operand as usize].clone())
-                .unwrap_or_default(),
+            Op::Slot => {
+                self.trace.examined.set(operand as usize, self.frames.len() == 1);
+                self.path
+                    .as_ref()
+                    .map(|path| path.slots[operand as usize].clone())
+                    .unwrap_or_default()
+            }
             Op::SetSlot => {
                 self.deeds += 1;
                 self.path.iter_mut().for_each(|path| path.slots[operand as usize].clone_from(a));

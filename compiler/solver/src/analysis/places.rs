@@ -20,30 +20,36 @@ impl<'a> Walker<'a> {
     /// The holders that it might have. A door has each of its rooms.
     pub fn holders(&mut self, thing: ObjectId) -> Values {
         let places = self.read(Part::Place(thing));
-        let holders = places.within(&self.model.objects);
-        match self.model.sharers.get(&self.model.object(thing).original) {
-            Some(rooms) if places.has(ObjectId::SHARED.value()) => holders.and(rooms),
-            _ => holders,
+        if places.most() < ObjectId::SHARED.value() {
+            return places.clone();
         }
+        let rooms = self.model.sharers.get(&self.model.object(thing).original);
+        places.within(&self.model.objects).and(rooms.unwrap_or(&Values::default()))
     }
 
     /// All that might enclose them, as far out as a sense gets.
     pub fn around(&mut self, inner: &Values, sense: Traits) -> Values {
-        let things = &self.model.things;
-        let (mut found, mut followed) = (Values::default(), inner.within(things));
-        let mut pending: Vec<_> = followed.objects().collect();
-        while let Some(thing) = pending.pop() {
-            let holders = self.holders(thing);
-            for holder in holders.within(things).objects() {
-                let passes = sense.is_empty()
-                    || self.model.is(holder, sense)
-                    || (self.flag(holder, Flags::OPEN).may_hold()
-                        | self.flag(thing, Flags::PART).may_hold());
-                if passes && !followed.has(holder.value()) {
-                    followed.add(&holder.into());
-                    pending.push(holder);
+        let (model, mut found, mut followed) = (self.model, Values::default(), Values::default());
+        let mut layer = inner.within(&model.things);
+        while !layer.is_empty() {
+            let (mut holders, mut wholes) = (Values::default(), Values::default());
+            for thing in layer.objects() {
+                let own = self.holders(thing);
+                // A part is on the outside of its whole.
+                if !sense.is_empty() && self.flag(thing, Flags::PART).may_hold() {
+                    wholes.add(&own);
                 }
+                holders.add(&own);
             }
+            let passes = |&holder: &ObjectId| {
+                !followed.has(holder.value())
+                    && (sense.is_empty()
+                        || model.is(holder, sense)
+                        || self.flag(holder, Flags::OPEN).may_hold()
+                        || wholes.has(holder.value()))
+            };
+            layer = holders.within(&model.things).objects().filter(passes).collect();
+            followed.add(&layer);
             found.add(&holders);
         }
         found

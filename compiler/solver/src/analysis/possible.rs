@@ -21,6 +21,8 @@ pub struct Possible {
     first_cell: usize,
     /// Something was met that could do anything at all.
     pub is_wild: bool,
+    /// A part that is taken never to change, to learn what must wait for it.
+    pub frozen: Option<Part>,
 }
 
 impl Possible {
@@ -41,7 +43,8 @@ impl Possible {
                 .collect(),
             first_var,
             first_cell: first_var + ir.vars.len(),
-            is_wild: false,
+            is_wild: ir.is_for_many,
+            frozen: None,
         };
         possible.set(Part::TURNS, Values::between(value(Part::TURNS), i32::MAX));
         for pile in model

@@ -1,11 +1,11 @@
 //! Works back from the endings to the parts and tasks that could affect one.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
-use talekiln_engine::tables::{ObjectId, SlotKind};
+use talekiln_engine::tables::{ObjectId, SlotKind, Slots};
 
 use super::flow::Known;
 use super::model::{Model, takes_time};
@@ -17,7 +17,7 @@ use crate::story::Part;
 
 pub struct Kept {
     pub task: Task,
-    pub trace: Arc<Trace>,
+    pub trace: Trace,
 }
 
 pub struct Relevance {
@@ -73,23 +73,34 @@ impl Relevance {
 struct Sieve<'a> {
     model: &'a Model<'a>,
     possible: &'a Possible,
-    traces: HashMap<Task, Arc<Trace>>,
+    traces: HashMap<Task, Rc<Trace>>,
     relevance: Relevance,
 }
 
 impl Sieve<'_> {
-    fn trace(&mut self, task: &Task) -> Arc<Trace> {
+    fn trace(&mut self, task: &Task) -> Rc<Trace> {
         let walk = |task: &Task| {
             let mut trace = task.walk(Walker::new(self.model, self.possible));
-            trace.reads = trace.reads.into_iter().sorted_unstable().dedup().collect();
-            Arc::new(trace)
+            trace.reads = trace.reads.into_iter().collect::<HashSet<_>>().into_iter().collect();
+            Rc::new(trace)
         };
         self.traces.entry(task.clone()).or_insert_with_key(walk).clone()
     }
 
-    fn changes(&mut self, task: &Task) -> BTreeSet<Part> {
+    fn keep(&mut self, task: Task) {
+        let mut walker = Walker {
+            trace: Trace::clone(&self.trace(&task)),
+            ..Walker::new(self.model, self.possible)
+        };
+        task.command().inspect(|command| command.read_names(&mut walker));
+        let reads =
+            walker.trace.reads.iter().copied().collect::<HashSet<_>>().into_iter().collect();
+        self.relevance.tasks.push(Kept { task, trace: Trace { reads, ..walker.trace } });
+    }
+
+    fn changes(&mut self, task: &Task) -> BTreeSet<(Part, bool)> {
         let trace = self.trace(task);
-        self.relevance.writes(&trace).map(|write| write.part).collect()
+        self.relevance.writes(&trace).map(|write| (write.part, write.step.is_some())).collect()
     }
 
     /// Keeps the pieces of a task that matter. `verb_matters` is about the whole of it.
@@ -101,11 +112,11 @@ impl Sieve<'_> {
             || matches!(task, Task::Scene(_) | Task::Goal(_))
             || self.is_more_than_its_steps(task, &trace, verb_matters);
         match task.halves(self.model) {
-            _ if !is_needed => {}
-            Some(halves) if !self.seems_uniform(task) => {
+            _ if !is_needed || self.names_too_much(task) => {}
+            Some(halves) if trace.is_stock() || !self.seems_uniform(task) => {
                 halves.iter().for_each(|half| self.sift(half, Some(verb_matters)))
             }
-            _ => self.relevance.tasks.push(Kept { task: task.clone(), trace }),
+            _ => self.keep(task.clone()),
         }
     }
 
@@ -120,6 +131,31 @@ impl Sieve<'_> {
             1 => time_matters && takes_lists && (verb_matters || has_rules),
             _ => time_matters || has_rules,
         }
+    }
+
+    /// Whether it does no more than a wording that leaves one thing out, as "strike bell with
+    /// pebble" does no more than "strike bell".
+    fn names_too_much(&mut self, task: &Task) -> bool {
+        let (model, Some(command)) = (self.model, task.command()) else { return false };
+        let filled = command.filled(model).fold(0, |filled, (slot, _)| filled | 1 << slot);
+        command.filled(model).any(|(slot, kind)| {
+            let has_shorter =
+                model.shapes[command.action.index()].contains(&Slots(filled ^ 1 << slot));
+            kind == SlotKind::Thing
+                && has_shorter
+                && command.deed.is_none()
+                && command.actor == ObjectId::PLAYER
+                && {
+                    let mut either = command.clone();
+                    either.slots[slot].add(&ObjectId::NONE.into());
+                    let trace = self.trace(&Task::Command(either));
+                    let mut early = trace.writes.iter().enumerate().filter(|(index, write)| {
+                        *index < trace.early_writes || write.step.is_some()
+                    });
+                    !trace.examined.into_iter().contains(&slot)
+                        && !early.any(|(_, write)| self.relevance.parts.contains(&write.part))
+                }
+        })
     }
 
     /// It is only a guess that saves dividing further: a task that is kept whole is tried whole.
@@ -159,9 +195,6 @@ impl Sieve<'_> {
                 Some(idle) => vec![idle],
                 None => timed().cloned().map(Task::Command).collect(),
             };
-        for task in kept {
-            let trace = self.trace(&task);
-            self.relevance.tasks.push(Kept { task, trace });
-        }
+        kept.into_iter().for_each(|task| self.keep(task));
     }
 }

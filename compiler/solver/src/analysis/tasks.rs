@@ -73,6 +73,16 @@ impl Task {
         if let Self::Command(command) = self { Some(command) } else { None }
     }
 
+    /// Whether it is one of the stock verbs that seldom help, unless a rule gives them a use.
+    pub fn is_undoing(&self, model: &Model) -> bool {
+        const UNDOING: [&str; 8] =
+            ["drop", "put_in", "put_on", "give", "close", "lock", "turn_off", "take_off"];
+        self.command().is_some_and(|command| {
+            model.stock[command.action.index()]
+                && UNDOING.contains(&model.action(command.action).id.as_str())
+        })
+    }
+
     pub fn is_timed(&self, model: &Model) -> bool {
         matches!(self, Self::Event(rule, _) if model.ir.rules[rule.index()].phase == Phase::EveryTurn)
     }
@@ -255,6 +265,26 @@ impl Command {
         }))
     }
 
+    /// Reads all that decides whether its things can be named.
+    pub fn read_names(&self, walker: &mut Walker) {
+        let model = walker.model;
+        walker.event(Default::default(), |walker| {
+            for (slot, kind) in self.filled(model) {
+                let objects = self.slots[slot].objects();
+                match kind {
+                    SlotKind::Thing => _ = walker.may_know(&self.actor.into(), &self.slots[slot]),
+                    SlotKind::Room => {
+                        objects.for_each(|room| _ = walker.flag(room, Flags::VISITED))
+                    }
+                    SlotKind::Anywhere => {
+                        objects.for_each(|heap| _ = walker.read(Part::Amount(heap)))
+                    }
+                    _ => {}
+                }
+            }
+        });
+    }
+
     fn walk(&self, walker: &mut Walker) {
         let (model, actor) = (walker.model, Values::from(self.actor));
         let is_ordered = self.actor != ObjectId::PLAYER;
@@ -270,18 +300,6 @@ impl Command {
                 && self.deed.is_none_or(|deed| {
                     walker.condition(&model.ir.deeds[deed.index()].when).may_hold()
                 });
-            for (slot, kind) in self.filled(model).filter(|_| walker.follows_steps).collect_vec() {
-                match kind {
-                    SlotKind::Thing => is_possible &= walker.may_know(&actor, &self.slots[slot]),
-                    SlotKind::Room => self.slots[slot]
-                        .objects()
-                        .for_each(|room| _ = walker.flag(room, Flags::VISITED)),
-                    SlotKind::Anywhere => self.slots[slot]
-                        .objects()
-                        .for_each(|heap| _ = walker.read(Part::Amount(heap))),
-                    _ => {}
-                }
-            }
         });
         if is_ordered
             && model.stock_verb("order").is_some_and(|order| !model.hooks[order.index()].is_empty())

@@ -1,7 +1,7 @@
 //! What some code might read and write, and the walker that finds it out.
 
 use talekiln_compiler::ir::{LocalId, Span};
-use talekiln_engine::tables::{ActionId, ObjectId, RuleId, SLOTS, Traits};
+use talekiln_engine::tables::{ActionId, ObjectId, RuleId, SLOTS, Slots, Traits};
 
 use super::model::Model;
 use super::possible::Possible;
@@ -36,6 +36,10 @@ pub struct Trace {
     pub reads: Vec<Part>,
     pub writes: Vec<Write>,
     pub steps: u8,
+    /// How many of the writes come before a command's things are checked for reach.
+    pub early_writes: usize,
+    /// The command's slots whose values could make a difference, other than to that check.
+    pub examined: Slots,
     /// The rules that might run.
     pub rules: Vec<RuleId>,
     /// The author's code takes part, other than as a rule, an exit's `when` or a room's `dark`.
@@ -46,6 +50,12 @@ pub struct Trace {
     pub hints: Vec<(Span, Hint)>,
     pub doubts: Vec<Doubt>,
     pub is_wild: bool,
+}
+
+impl Trace {
+    pub fn is_stock(&self) -> bool {
+        self.rules.is_empty() && !self.is_authored
+    }
 }
 
 /// The local values and slots on one path through the code.
@@ -139,7 +149,10 @@ impl<'a> Walker<'a> {
 
     pub fn write(&mut self, part: Part, values: Values) {
         let (part, pile) = self.whole(part);
-        if values.is_empty() || (values.only().is_some() && *self.possible.get(part) == values) {
+        if values.is_empty()
+            || self.possible.frozen == Some(part)
+            || (values.only().is_some() && *self.possible.get(part) == values)
+        {
             return;
         }
         self.deeds += 1;

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use talekiln_engine::ObjectId;
 
 /// Ranges that include both their ends: sorted, and neither overlapping nor touching.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Values(SmallVec<[(i32, i32); 2]>);
 
 /// Arithmetic on more ranges than this works on their outline.
@@ -82,21 +82,30 @@ impl Values {
         other.0.iter().all(|&(low, high)| self.covers(low, high))
     }
 
-    fn overlaps<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (i32, i32)> + 'a {
-        self.0.iter().flat_map(|&(low, high)| {
-            let rest = &other.0[other.0.partition_point(|range| range.1 < low)..];
-            rest.iter()
-                .take_while(move |range| range.0 <= high)
-                .map(move |range| (range.0.max(low), range.1.min(high)))
-        })
+    /// Visits the ranges that both have, for as long as the visitor gives true.
+    fn all_overlaps(&self, other: &Self, mut visit: impl FnMut((i32, i32)) -> bool) -> bool {
+        let (mut own, mut others) = (&self.0[..], &other.0[..]);
+        while let ([one, own_rest @ ..], [another, other_rest @ ..]) = (own, others) {
+            let overlap = (one.0.max(another.0), one.1.min(another.1));
+            if overlap.0 <= overlap.1 && !visit(overlap) {
+                return false;
+            }
+            if one.1 < another.1 { own = own_rest } else { others = other_rest }
+        }
+        true
     }
 
     pub fn meets(&self, other: &Self) -> bool {
-        self.overlaps(other).next().is_some()
+        !self.all_overlaps(other, |_| false)
     }
 
     pub fn within(&self, other: &Self) -> Self {
-        Self(self.overlaps(other).collect())
+        let mut both = Self::default();
+        self.all_overlaps(other, |overlap| {
+            both.0.push(overlap);
+            true
+        });
+        both
     }
 
     pub fn without(&self, value: i32) -> Self {
@@ -105,8 +114,10 @@ impl Values {
     }
 
     pub fn add(&mut self, other: &Self) {
-        if !self.includes(other) {
-            *self = Self::of_ranges(self.0.iter().chain(&other.0).copied());
+        if self.is_empty() {
+            self.clone_from(other);
+        } else if !self.includes(other) {
+            *self = Self::of_ranges(self.0.iter().merge(&other.0).copied());
         }
     }
 
@@ -155,6 +166,13 @@ impl Values {
                 (corners[0], corners[3])
             },
         ))
+    }
+}
+
+impl Clone for Values {
+    // The derived one copies a range at a time, and this is the analysis's commonest step.
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use talekiln_compiler::ir::{Expr, Scene};
-use talekiln_engine::tables::{Extras, InputForm, SLOTS, SlotKind};
+use talekiln_engine::tables::{Extras, InputForm, ObjectId, SLOTS, SlotKind};
 
 use super::TaskId;
 use crate::analysis::{Command, Kept, Model, Relevance, Task, numbers_for, takes_time};
@@ -24,6 +24,7 @@ pub struct Entry {
     pub plain_texts: usize,
     /// The slot that can take a list, if lists are to be tried.
     pub listed: Option<usize>,
+    awkwardness: usize,
 }
 
 pub struct Menu {
@@ -69,8 +70,14 @@ impl Menu {
         }
     }
 
+    /// Those that read best come first, and so are the first to be found.
     pub fn tasks(&self) -> impl Iterator<Item = TaskId> {
-        self.entries.iter().positions(Option::is_some).map(TaskId)
+        let entries = self
+            .entries
+            .iter()
+            .enumerate()
+            .filter_map(|(task, entry)| Some((entry.as_ref()?.awkwardness, TaskId(task))));
+        entries.sorted().map(|entry| entry.1)
     }
 
     pub fn entry(&self, task: TaskId) -> &Entry {
@@ -105,6 +112,15 @@ impl Entry {
             _ => {}
         }
         let action = model.action(command.action);
+        if command.room.is_none() {
+            let on_oneself = command.filled(model).any(|(slot, kind)| {
+                kind.is_object() && self.slots[slot].contains(&ObjectId::PLAYER.value())
+            });
+            self.awkwardness = 1
+                + command.filled(model).count()
+                + 4 * usize::from(on_oneself)
+                + 8 * usize::from(command.actor != ObjectId::PLAYER);
+        }
         let has_lists = has_lists
             && model.ir.extras.contains(Extras::LISTS)
             && takes_time(action)

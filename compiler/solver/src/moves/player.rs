@@ -127,15 +127,8 @@ impl<'a> Player<'a> {
         visit: &mut impl FnMut(&mut Self, Move, Fate),
     ) -> Option<()> {
         let (keys, mut seen) = (&self.study.keys, HashSet::default());
-        let values = |story: &Story| {
-            keys.parts
-                .iter()
-                .filter(|&&part| part != Part::TURNS)
-                .map(|&part| story.value(part))
-                .collect_vec()
-        };
         let empty = Move { attempts: smallvec![], ..members[0].clone() };
-        let mut pending = vec![(empty, values(&self.before))];
+        let mut pending = vec![(empty, vec![])];
         while let Some((list, reached)) = pending.pop() {
             let things = || list.attempts.iter().map(|attempt| attempt.slots[slot]);
             for member in
@@ -147,7 +140,7 @@ impl<'a> Player<'a> {
                 if self.start(&longer, false).is_none() {
                     continue;
                 }
-                let midway = values(&self.after);
+                let midway = keys.changes(&self.before, &self.after);
                 let used = things().chain([member.attempts[0].slots[slot]]).sorted().collect_vec();
                 // A thing that changes nothing could be left out of the list.
                 if midway != reached && seen.insert((used, midway.clone())) {

@@ -3,6 +3,7 @@
 
 mod gains;
 mod undoing;
+mod ways;
 
 use itertools::Itertools;
 use talekiln_engine::tables::{Ending, Phase};

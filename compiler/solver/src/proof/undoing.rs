@@ -3,11 +3,12 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 use smallvec::smallvec;
-use talekiln_compiler::ir::{Exit, Expr, Home};
+use talekiln_compiler::ir::Expr;
 use talekiln_engine::Attempt;
 use talekiln_engine::tables::{Cell, Code, Flags, ObjectId, Op, Phase, Service, Slots, Traits};
 
-use super::{is_final, wins};
+use super::ways::Ways;
+use super::wins;
 use crate::analysis::{Command, Kept, Task, Trace, Values, Walker};
 use crate::moves::{Move, TaskId, is_understood};
 use crate::story::{Part, Story};
@@ -23,8 +24,7 @@ pub struct Undoing<'a> {
     study: &'a Study<'a>,
     /// Everything in one room, where names are hardest to tell apart.
     crowded: Story,
-    /// The rooms that no one enters and lives on.
-    final_rooms: Values,
+    ways: Ways<'a>,
     parts: HashMap<Part, bool>,
 }
 
@@ -36,14 +36,7 @@ impl<'a> Undoing<'a> {
         for thing in model.things.objects().filter(|&thing| thing != ObjectId::PLAYER) {
             crowded.game().move_to(thing, room, &mut ());
         }
-        let final_rooms =
-            study.relevance.tasks.iter().filter(|kept| is_final(study, kept)).filter_map(|kept| {
-                match kept.task {
-                    Task::Event(_, Home::Object(room, _)) => Some(room),
-                    _ => None,
-                }
-            });
-        Self { study, crowded, final_rooms: final_rooms.collect(), parts: HashMap::default() }
+        Self { study, crowded, ways: Ways::new(study), parts: HashMap::default() }
     }
 
     fn may_be(&self, object: ObjectId, flag: Flags) -> bool {
@@ -113,7 +106,7 @@ impl<'a> Undoing<'a> {
                     .exits
                     .iter()
                     .filter(|exit| command.slots[way].has(exit.direction.0.into()));
-                exits.all(|exit| self.can_return(room, exit))
+                exits.all(|exit| self.ways.can_return(self, room, exit))
             }
             _ => self.can_restore(part),
         })
@@ -135,7 +128,7 @@ impl<'a> Undoing<'a> {
     }
 
     /// Whether a stock verb works on these as it always does, and can be typed.
-    fn works(&self, verb: &str, room: Option<ObjectId>, values: &[(char, i32)]) -> bool {
+    pub fn works(&self, verb: &str, room: Option<ObjectId>, values: &[(char, i32)]) -> bool {
         let (study, model) = (self.study, &self.study.model);
         let Some(action) = model.stock_verb(verb) else { return false };
         let (mut slots, mut shape) = ([0; _], Slots(0));
@@ -217,42 +210,4 @@ impl<'a> Undoing<'a> {
                 .objects()
                 .all(takes_it_back)
     }
-
-    /// Whether there is a way back by exits that are always open, or that this one shows to be.
-    fn can_return(&self, home: ObjectId, taken: &Exit) -> bool {
-        let model = &self.study.model;
-        let is_over = |room: ObjectId| !room.is_some() || self.final_rooms.has(room.value());
-        let is_open = |room, exit: &Exit| {
-            let is_same = exit.when.expr == taken.when.expr && is_same_anywhere(&exit.when.expr);
-            (!exit.door.is_some()
-                || exit.door == taken.door
-                || self.study.possible.get(Part::flag(exit.door, Flags::OPEN)).only() == Some(1))
-                && (exit.when.expr == Expr::Nothing || is_same)
-                && self.works("go", Some(room), &[('D', exit.direction.0.into())])
-        };
-        let mut rooms = indexmap::IndexSet::<_>::from([taken.to]);
-        for next in 0.. {
-            let Some(&room) = rooms.get_index(next).filter(|_| !rooms.contains(&home)) else {
-                break;
-            };
-            for exit in model.object(room).exits.iter().filter(|_| !is_over(room)) {
-                if !is_over(exit.to) && !rooms.contains(&exit.to) && is_open(room, exit) {
-                    rooms.insert(exit.to);
-                }
-            }
-        }
-        is_over(home) || is_over(taken.to) || rooms.contains(&home)
-    }
-}
-
-/// Whether walking, and opening doors on the way, leaves a condition as it was.
-fn is_same_anywhere(condition: &Expr) -> bool {
-    !condition.any(&mut |expr| match expr {
-        Expr::Op(Op::Has, _, both) => both[0] != Expr::object(ObjectId::PLAYER),
-        Expr::Op(Op::Flag, bit, _) => 1 << bit != Flags::ON.bits(),
-        Expr::Op(op, ..) => {
-            !matches!(op, Op::Not | Op::Equal | Op::Less | Op::Greater | Op::Var | Op::Property)
-        }
-        other => !matches!(other, Expr::Const(_) | Expr::If(..)),
-    })
 }

@@ -14,9 +14,6 @@ use crate::moves::{Move, Player, TaskId};
 use crate::story::{Part, Snapshot};
 use crate::study::{Fate, Study};
 
-/// The stock verbs that seldom help, unless a rule gives them a use.
-const UNDOING: [&str; 8] =
-    ["drop", "put_in", "put_on", "give", "close", "lock", "turn_off", "take_off"];
 /// How many times one leg asks whether a suspect move is fatal.
 const MOST_CHECKS: usize = 6;
 const BATCH: usize = 128;
@@ -165,12 +162,8 @@ impl<'a> Climber<'a> {
     }
 
     fn is_tried(&self, task: TaskId, effort: Effort) -> bool {
-        let (model, kept) = (&self.study.model, self.study.kept(task));
-        let is_undoing = kept.trace.rules.is_empty()
-            && kept.task.command().is_some_and(|command| {
-                model.stock[command.action.index()]
-                    && UNDOING.contains(&model.action(command.action).id.as_str())
-            });
+        let kept = self.study.kept(task);
+        let is_undoing = kept.trace.is_stock() && kept.task.is_undoing(&self.study.model);
         (effort.tries_undoing || !is_undoing)
             && (effort.tries_suspects || !self.suspects.contains_key(&task))
     }

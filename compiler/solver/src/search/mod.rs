@@ -9,4 +9,4 @@ mod traps;
 pub use climb::Climber;
 pub use graph::{Graph, Limit};
 pub use shorten::shorten;
-pub use traps::{Trap, Traps, changes};
+pub use traps::{Trap, Traps};

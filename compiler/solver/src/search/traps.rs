@@ -16,9 +16,9 @@ use crate::study::{Fate, Study};
 
 /// How many moves may go to searching all that follows one state.
 const SMALL_SEARCH: usize = 2000;
-/// How many times a risky task is tried, and how many paths are proved while shortening one.
-const TRIES: usize = 3;
-const MOST_PROOFS: usize = 40;
+/// Shortening one path may take this many proofs, divided by the number of tasks in each.
+const PROOF_WORK: usize = 40_000;
+const REPEATS: usize = 12;
 const WALKS: u64 = 24;
 const WALK_LENGTH: usize = 120;
 
@@ -103,7 +103,7 @@ impl<'a> Traps<'a> {
         let is_intended = conditions.any(|condition| player.after.game().holds(condition));
         let last = path.last().expect("a move that did it");
         let kept = study.kept(last.task);
-        let changed = changes(study, &player.before, &player.after);
+        let changed = study.keys.changes(&player.before, &player.after);
         let is_by_time = study.relevance.time_matters
             && !study.relevance.writes(&kept.trace).any(|write| {
                 changed.iter().any(|change| {
@@ -173,7 +173,7 @@ impl<'a> Traps<'a> {
         for length in 0..=climber.trail.len() {
             player.stand_at(&climber.snapshot(length));
             player.each_move(risky, false, |player, made, fate| {
-                let changed = changes(study, &player.before, &player.after);
+                let changed = study.keys.changes(&player.before, &player.after);
                 let writes = || study.relevance.writes(&study.kept(made.task).trace);
                 if fate == Fate::Open
                     && changed.iter().any(|change| writes().any(|write| write.part == change.0))
@@ -193,45 +193,45 @@ impl<'a> Traps<'a> {
             })
             .collect_vec();
         let mut paths = vec![];
-        for attempt in 0..TRIES {
-            for chances in risky.iter().filter_map(|task| chances.get(task)) {
-                let (length, made) = &chances[if attempt == 2 { chances.len() - 1 } else { 0 }];
-                let mut path = climber.moves(*length);
-                if attempt == 1 {
-                    player.stand_at(&climber.snapshot(*length));
-                    player.each_move(&drops, false, |player, made, _| {
-                        path.extend(
-                            (!changes(study, &player.before, &player.after).is_empty())
-                                .then_some(made),
-                        );
-                    });
-                }
-                // A move that does a little harm may do enough if it is repeated.
-                path.extend(std::iter::repeat_n(made.clone(), if attempt == 2 { 12 } else { 1 }));
-                paths.push(path);
-            }
+        for chances in risky.iter().filter_map(|task| chances.get(task)) {
+            let [(length, made), last] = [&chances[0], &chances[chances.len() - 1]];
+            let mut emptying = vec![];
+            player.stand_at(&climber.snapshot(*length));
+            player.each_move(&drops, false, |player, made, _| {
+                emptying.extend(
+                    (!study.keys.changes(&player.before, &player.after).is_empty()).then_some(made),
+                );
+            });
+            paths.push([climber.moves(*length), vec![made.clone()]].concat());
+            paths.push([climber.moves(*length), emptying, vec![made.clone()]].concat());
+            // A move that does a little harm may do enough if it is repeated.
+            paths.push([climber.moves(last.0), vec![last.1.clone(); REPEATS]].concat());
         }
         paths.into_iter().unique().collect()
     }
 
     fn careless_walk(&self, climber: &Climber, seed: u64) -> Vec<Move> {
         let (mut dice, mut player) = (fastrand::Rng::with_seed(seed), Player::new(self.study));
-        let (length, tasks) =
+        let (length, mut tasks) =
             (dice.usize(..=climber.trail.len()), self.study.menu.tasks().collect_vec());
-        let (mut path, mut snapshot) = (climber.moves(length), climber.snapshot(length));
+        let mut path = climber.moves(length);
+        player.stand_at(&climber.snapshot(length));
         for _ in 0..WALK_LENGTH {
-            let mut choices: Vec<(Move, Snapshot)> = vec![];
-            player.stand_at(&snapshot);
-            player.each_move(&tasks, false, |player, made, fate| {
-                if fate == Fate::Open
-                    && !changes(self.study, &player.before, &player.after).is_empty()
-                {
-                    choices.push((made, player.snapshot()));
+            let mut choices = vec![];
+            dice.shuffle(&mut tasks);
+            for few in tasks.chunks(16) {
+                player.each_move(few, false, |player, made, fate| {
+                    let has_changed =
+                        !self.study.keys.changes(&player.before, &player.after).is_empty();
+                    choices.extend((fate == Fate::Open && has_changed).then_some(made));
+                });
+                if !choices.is_empty() {
+                    break;
                 }
-            });
-            let Some((made, next)) = dice.choice(choices) else { break };
+            }
+            let Some(made) = dice.choice(choices) else { break };
+            player.advance(&made);
             path.push(made);
-            snapshot = next;
         }
         path
     }
@@ -263,9 +263,9 @@ impl<'a> Traps<'a> {
             return None;
         }
         let (player, culprit) = (self.play(&path), path.last()?.clone());
-        let harm = changes(study, &player.before, &player.after);
+        let harm = study.keys.changes(&player.before, &player.after);
         let does_the_same = |player: &Player, made: &Move, fate| {
-            let done = changes(study, &player.before, &player.after);
+            let done = study.keys.changes(&player.before, &player.after);
             let own = || {
                 harm.iter().filter(|change| {
                     study
@@ -278,7 +278,7 @@ impl<'a> Traps<'a> {
         };
         // Proving each shorter path is slow, so first see if the shortest will do.
         let hasty = self.cut(&shorten(study, path.clone(), does_the_same));
-        let mut proofs = 0..MOST_PROOFS;
+        let mut proofs = 0..PROOF_WORK / study.relevance.tasks.len();
         let is_dead = |player: &Player, made: &Move, fate| {
             does_the_same(player, made, fate)
                 && proofs.next().is_some()
@@ -286,14 +286,4 @@ impl<'a> Traps<'a> {
         };
         hasty.or_else(|| self.cut(&shorten(study, path.clone(), is_dead))).or(Some(path))
     }
-}
-
-/// The parts that matter and have changed, with their new values. The clock always has.
-pub fn changes(study: &Study, before: &Story, after: &Story) -> Vec<(Part, i32)> {
-    let parts = study
-        .keys
-        .parts
-        .iter()
-        .filter(|&&part| part != Part::TURNS && before.value(part) != after.value(part));
-    parts.map(|&part| (part, after.value(part))).collect()
 }
