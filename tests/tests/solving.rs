@@ -33,8 +33,9 @@ fn ask(arguments: &[&str], world: &Path, input: &str) -> Answer {
 fn solve(arguments: &str, world: &Path) -> Answer {
     let answer = ask(&arguments.split(' ').collect::<Vec<_>>(), world, "");
     if !answer.commands.is_empty() {
-        let played =
-            ask(&["play", "--seed", "0"], world, &answer.commands.join("\n")).commands.join("\n");
+        let played = ask(&["play", "--seed", "0"], world, &(answer.commands.join("\n") + "\n"))
+            .commands
+            .join("\n");
         assert_eq!(
             played.contains("RESTART or QUIT"),
             arguments == "solve",
@@ -214,5 +215,19 @@ fn a_test_fails_only_on_dead_ends_that_are_not_marked() {
             1,
             &[if status == 0 { "1 (intended)" } else { "1, in" }],
         );
+    }
+}
+
+/// Each is a world in which a careless reduction would prove something false.
+#[test]
+fn corners_of_the_engine_are_not_cut() {
+    let cases = std::fs::read_to_string(root().join("tests/cases/solver.txt")).unwrap();
+    for case in cases.split("\n== ").skip(1) {
+        let (heading, world) = case.split_once('\n').unwrap();
+        let [question, status, _name] = heading.splitn(3, " | ").collect::<Vec<_>>()[..] else {
+            panic!("{heading}")
+        };
+        let answer = solve_text(question, world);
+        assert_eq!(answer.status.to_string(), status, "{heading}: {answer:?}");
     }
 }

@@ -41,10 +41,11 @@ impl Budget {
     }
 
     pub(crate) fn is_late(&self) -> bool {
-        self.has_used(1.0)
+        self.started.elapsed() >= self.time
     }
 
-    pub(crate) fn has_used(&self, share: f64) -> bool {
-        self.started.elapsed() >= self.time.mul_f64(share)
+    /// When this share of the time that is left will have gone.
+    pub(crate) fn deadline(&self, share: f64) -> Instant {
+        Instant::now() + self.time.saturating_sub(self.started.elapsed()).mul_f64(share)
     }
 }

@@ -14,6 +14,7 @@ pub enum Doubt {
     Pile(String),
     Lists,
     Company,
+    Errand(String),
     /// The author's code looks or reaches outside the story, as by `undo()` or `it_means`.
     Session,
     /// A text that the engine prints unasked has effects.
@@ -49,6 +50,10 @@ impl fmt::Display for Doubt {
             Self::Company => {
                 write!(out, "other players could help or hinder, and the solver plays alone")
             }
+            Self::Errand(id) => write!(
+                out,
+                "a chain of orders can send `{id}` on out of sight, and no such chain was tried"
+            ),
             Self::Session => write!(
                 out,
                 "a rule looks or reaches outside the story, as with undo, saves, orders or pronouns"

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use talekiln_compiler::Inspected;
-use talekiln_engine::tables::{Ending, Manner};
+use talekiln_engine::tables::{Cell, Ending, Manner};
 
 use crate::analysis::{Kept, Keys, Model, Possible, Relevance, from_the_start, spread};
 use crate::budget::Budget;
@@ -42,6 +42,7 @@ impl<'a> Study<'a> {
         let (possible, tasks) = from_the_start(&model, &opening, budget.seed, &|| budget.is_late());
         let relevance = Relevance::new(&model, &possible, &tasks, &|| budget.is_late())?;
         let mut doubts = BTreeSet::from_iter(game.ir.is_for_many.then_some(Doubt::Company));
+        doubts.extend(relevance.is_crowded.then_some(Doubt::Lists));
         for Kept { task, trace } in &relevance.tasks {
             doubts.extend(trace.doubts.iter().cloned());
             let goes_on = task.command().is_some_and(|command| {
@@ -110,6 +111,11 @@ impl<'a> Study<'a> {
     }
 
     pub fn note(&self, story: &mut Story, marks: &[u32]) {
+        // If rules keep moving the player, even a move that does nothing lets them go on.
+        let is_at_large = story.value(Part::SCENE) == 0 && story.value(Part::ENDING) == 0;
+        if is_at_large && story.value(Part::Cell(Cell::Room)) != story.game().room().value() {
+            self.doubt(Doubt::Tangle);
+        }
         let flags = marks
             .iter()
             .map(|&mark| &self.heard[mark as usize])

@@ -15,10 +15,10 @@ use crate::study::{Fate, Study};
 
 /// How many moves the exhaustive search gets before anything else is tried.
 const FIRST_LOOK: usize = 150_000;
-/// The climber's turns: the share of the time at which each ends, and its fresh starts. The
-/// exhaustive search has a turn after each.
+/// The climber's turns: the share of the time that is left which each may take, and its fresh
+/// starts. The exhaustive search has a turn after each.
 const CLIMBS: [(f64, usize, Limit); 2] =
-    [(0.5, 8, Limit::Moves(3_000_000)), (0.8, 200, Limit::Budget)];
+    [(0.8, 8, Limit::Moves(1_000_000)), (0.7, 200, Limit::Budget)];
 /// Rule text nests deeply, and the analysis recurses on it.
 const STACK: usize = 256 << 20;
 
@@ -91,7 +91,7 @@ impl<'a> Solver<'a> {
 
     fn unknown<T>(&self) -> Verdict<T> {
         let (study, mut doubts) = (self.study, self.study.doubts());
-        if !self.graph.is_whole() {
+        if !self.graph.is_whole() || doubts.contains(&Doubt::Time) {
             doubts.extend(
                 study
                     .keys
@@ -99,7 +99,7 @@ impl<'a> Solver<'a> {
                     .iter()
                     .map(|&var| Doubt::Counter(crate::report::var_name(&study.model, var))),
             );
-            doubts.extend((!doubts.contains(&Doubt::Memory)).then_some(Doubt::Time));
+            doubts.extend(doubts.is_empty().then_some(Doubt::Time));
         }
         Verdict::Unknown(doubts)
     }
@@ -129,7 +129,7 @@ impl<'a> Solver<'a> {
                     return self.unknown();
                 };
                 budget.begin("looking for a win");
-                moves = self.climber.find_win(share, starts);
+                moves = self.climber.find_win(budget.deadline(share), starts);
                 if moves.is_none() {
                     (_, limit) = (climbs.next(), next_limit);
                 }
@@ -195,8 +195,8 @@ impl<'a> Solver<'a> {
                 && (!self.graph.is_whole() || !study.doubts().is_empty())
             {
                 budget.begin("trying risky moves");
-                self.climber.explore(0.5);
-                traps.hunt(&self.climber, &risky, 0.85);
+                self.climber.explore(budget.deadline(0.3));
+                traps.hunt(&self.climber, &risky, budget.deadline(0.8));
             }
             // With a doubt, no more searching could give a proof.
             if !traps.is_empty() || self.graph.is_whole() || !study.doubts().is_empty() {
@@ -213,11 +213,7 @@ impl<'a> Solver<'a> {
                 )),
             }
         }
-        match () {
-            () if !found.is_empty() => Verdict::Found(found),
-            () if study.doubts().is_empty() => self.unknown(),
-            () => Verdict::Unknown(study.doubts()),
-        }
+        if found.is_empty() { self.unknown() } else { Verdict::Found(found) }
     }
 
     /// Gathers the dead ends of a whole graph, or gives the proof that it has none.

@@ -1,8 +1,11 @@
 //! Walks an action through its phases, in the engine's order.
 
 use talekiln_compiler::ir::{self, Script};
-use talekiln_engine::tables::{ActionId, Flags, Manner, ObjectId, Op, Phase, RuleId, SLOTS, Slots};
+use talekiln_engine::tables::{
+    ActionId, Flags, Manner, ObjectId, Op, Phase, RuleId, SLOTS, SlotKind, Slots,
+};
 
+use super::model::takes_time;
 use super::trace::{Frame, Path, Walker};
 use super::values::Values;
 use crate::doubt::Doubt;
@@ -23,10 +26,12 @@ impl<'a> Walker<'a> {
 
     /// Walks something in a frame of its own, and gives how it may have stopped.
     pub fn within(&mut self, frame: Frame, walk: impl FnOnce(&mut Self)) -> Values {
-        let outer = self.path.replace(Path { locals: vec![], slots: frame.slots.clone() });
+        let (pin, journeys) = (self.path.as_ref().and_then(|path| path.pin), self.journeys);
+        let outer = self.path.replace(Path { locals: vec![], slots: frame.slots.clone(), pin });
         self.frames.push(frame);
         walk(self);
         self.path = outer;
+        self.pin(pin.filter(|_| self.journeys == journeys));
         self.frames.pop().map(|frame| frame.stops).unwrap_or_default()
     }
 
@@ -42,13 +47,17 @@ impl<'a> Walker<'a> {
             std::array::from_fn(|slot| arguments.get(slot + 1).cloned().unwrap_or(Values::one(0)));
         let is_step = self.could_be_typed(action, &slots);
         self.deeds += 1;
-        let mut outcome = Values::either();
+        let (mut outcome, hand_overs) = (Values::either(), self.hand_overs);
+        self.hand_overs += usize::from(op == Op::ActInstead && self.frames.len() == hand_overs + 1);
         if is_step {
             // Only one hand-over can happen, and `travel` gives each of its steps a turn.
             self.trace.steps = self.trace.steps.saturating_add((op == Op::ActFirst).into());
             self.step = Some(if op == Op::ActFirst { self.trace.steps } else { 0 });
         }
-        if self.follows_steps || !is_step {
+        if self.hand_overs > hand_overs && self.is_plain_going(action, &arguments[0], &slots) {
+            let place = Part::Place(ObjectId::PLAYER);
+            self.write(place, self.possible.get(place).clone());
+        } else if self.follows_steps || !is_step {
             let actors = arguments[0].within(&self.model.objects);
             self.stretch += u32::from(actors.only().is_none());
             let outcomes = actors.objects().map(|actor| {
@@ -57,9 +66,7 @@ impl<'a> Walker<'a> {
             });
             outcome = outcomes.collect();
         }
-        if is_step {
-            self.step = None;
-        }
+        (self.step, self.hand_overs) = (self.step.filter(|_| !is_step), hand_overs);
         // An ending cuts the action short, as a success.
         let may_have_ended = self.trace.writes.iter().any(|write| write.part == Part::ENDING);
         outcome.add(&Values::truth(may_have_ended, false));
@@ -74,16 +81,31 @@ impl<'a> Walker<'a> {
         outcome
     }
 
-    /// A stock verb's implied steps are about things that the player could name. Those of `go`
-    /// are not: it opens doors in the dark.
+    /// A command that ends as a `go` reads and writes no more than the tasks for `go` do.
+    fn is_plain_going(&self, action: ActionId, actor: &Values, slots: &[Values; SLOTS]) -> bool {
+        let is_typed =
+            self.model.ir.actions.get(self.frames[0].action.index()).is_some_and(takes_time);
+        let has_only = |way: usize| {
+            (0..SLOTS).all(|slot| slot == way || !slots[slot].may_hold())
+                && self.model.shapes[action.index()].contains(&Slots(1 << way))
+        };
+        is_typed
+            && *actor == ObjectId::PLAYER.into()
+            && self.model.going(action).is_some_and(has_only)
+    }
+
+    /// The library's implied steps are about things that the player could name. Those of `go` are
+    /// not: it opens doors in the dark.
     fn could_be_typed(&self, action: ActionId, slots: &[Values; SLOTS]) -> bool {
         let [outer] = &self.frames[..] else { return false };
+        let Some(outer) = self.model.ir.actions.get(outer.action.index()) else { return false };
         let mut shape = Slots(0);
         slots.iter().enumerate().for_each(|(slot, values)| shape.set(slot, values.may_hold()));
         self.author.is_none()
             && !self.is_ruled
-            && self.model.stock.get(outer.action.index()) == Some(&true)
-            && self.model.going(outer.action).is_none()
+            && takes_time(outer)
+            && outer.id.value != "go"
+            && outer.slots.iter().all(|slot| slot.kind != SlotKind::Anywhere)
             && self.model.shapes[action.index()].contains(&shape)
     }
 
@@ -100,16 +122,23 @@ impl<'a> Walker<'a> {
         };
         let mut outcome = Values::default();
         for room in self.room_of(&actor.into()).objects() {
-            for direction in
-                slots[way].within(&Values::between(0, ir::DIRECTIONS.len() as i32)).iter()
+            let exits =
+                self.model.object(room).exits.iter().map(|exit| i32::from(exit.direction.0));
+            let exits = exits.chain([0]).filter(|&direction| slots[way].has(direction));
+            let walls =
+                exits.clone().fold(slots[way].clone(), |walls, direction| walls.without(direction));
+            for directions in
+                exits.map(Values::one).chain([walls]).filter(|directions| !directions.is_empty())
             {
                 let mut slots = slots.clone();
-                slots[way] = Values::one(direction);
-                (self.pin, self.stretch) = (Some((actor, room)), self.stretch + 1);
+                slots[way] = directions;
+                self.pin(Some((actor, room)));
+                self.stretch += 1;
                 outcome.add(&self.perform(action, actor, is_ordered, slots));
             }
         }
-        (self.pin, self.stretch) = (None, self.stretch + 1);
+        self.pin(None);
+        self.stretch += 1;
         outcome
     }
 
@@ -129,7 +158,8 @@ impl<'a> Walker<'a> {
         };
         // The outer walk finds all that this one would.
         if self.frames.iter().any(is_again) {
-            self.pin = None;
+            self.journeys += 1;
+            self.pin(None);
             return Values::either();
         }
         if self.frames.len() > DEEPEST {
@@ -146,6 +176,15 @@ impl<'a> Walker<'a> {
         })
     }
 
+    /// Walks only what happens if the actor does not obey.
+    pub fn refuse_order(&mut self, action: ActionId, actor: ObjectId, slots: [Values; SLOTS]) {
+        let (origin, stops) = (self.room_of(&actor.into()), Values::default());
+        self.within(Frame { action, actor, is_ordered: true, origin, slots, stops }, |walker| {
+            let refuses = Values::truth(walker.flag(actor, Flags::OBEDIENT).may_fail(), true);
+            walker.when(&refuses, |walker| _ = walker.answer_order());
+        });
+    }
+
     fn phases(&mut self, id: ActionId) -> Values {
         let action = self.model.action(id);
         let examined = self.trace.examined;
@@ -156,11 +195,12 @@ impl<'a> Walker<'a> {
         }
         let hooks = self.gather_hooks(false);
         self.follow(&hooks, Phase::Before, |_| {});
-        let (is_typed, examined) = (self.frames.len() == 1, self.trace.examined);
-        if is_typed {
-            self.trace.early_writes = self.trace.writes.len();
-        }
+        let (examined, writes) = (self.trace.examined, self.trace.writes.len());
         self.verb_script(&action.needs);
+        if self.frames.len() == 1 {
+            self.trace.early_writes = self.trace.writes.len();
+            self.trace.needs_write = self.trace.writes.len() > writes;
+        }
         self.trace.examined = examined;
         self.follow(&hooks, Phase::Instead, |walker| walker.conclude(&hooks, None));
         self.verb_script(&action.body);
@@ -249,7 +289,7 @@ impl<'a> Walker<'a> {
                     && self.trace.rules.len() == rules;
                 let path = self.path.clone();
                 self.when(&Values::truth(true, !is_sure), |walker| walker.rule(*id, |_| {}));
-                self.path = path;
+                self.path = path.map(|path| Path { pin: None, ..path });
             }
         }
         if let Some(action) = action {

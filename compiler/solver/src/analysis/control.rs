@@ -74,8 +74,13 @@ impl Walker<'_> {
             }
             Expr::Seq(steps) => steps.iter().fold(Values::one(0), |_, step| self.value(step)),
             Expr::If(test, then, otherwise) => {
-                let test = self.value(test);
-                self.branch(&test, |walker| walker.value(then), |walker| walker.value(otherwise))
+                let holds = self.value(test);
+                let then = |walker: &mut Self| {
+                    room_asked_for(test)
+                        .inspect(|&room| walker.pin(Some((ObjectId::PLAYER, room))));
+                    walker.value(then)
+                };
+                self.branch(&holds, then, |walker| walker.value(otherwise))
             }
             Expr::Loop(lap) => self.laps(&lap.children().collect::<Vec<_>>()),
             Expr::Break | Expr::Op(Op::Return, ..) => {
@@ -204,9 +209,9 @@ impl Walker<'_> {
     /// Walks it again and again, until nothing is new.
     fn repeat(&mut self, lap: impl Fn(&mut Self)) {
         for count in 0.. {
-            let before = (self.path.clone(), self.pin);
+            let before = self.path.clone();
             lap(self);
-            if let (Some(old), Some(new), true) = (&before.0, &mut self.path, count >= EXACT_LAPS) {
+            if let (Some(old), Some(new), true) = (&before, &mut self.path, count >= EXACT_LAPS) {
                 let locals =
                     new.locals.iter_mut().zip(&old.locals).map(|(new, old)| (&mut new.1, &old.1));
                 for (new, old) in locals.chain(new.slots.iter_mut().zip(&old.slots)) {
@@ -214,7 +219,7 @@ impl Walker<'_> {
                     new.widen(&grown);
                 }
             }
-            if self.path.is_none() || before == (self.path.clone(), self.pin) {
+            if self.path.is_none() || before == self.path {
                 return;
             }
         }
@@ -224,4 +229,11 @@ impl Walker<'_> {
 fn is_plain(expr: &Expr) -> bool {
     matches!(expr, Expr::Const(_) | Expr::Op(Op::Slot, ..) | Expr::Service(Service::Original, _))
         && expr.children().all(is_plain)
+}
+
+/// The room, if the test is `here == room`.
+fn room_asked_for(test: &Expr) -> Option<ObjectId> {
+    let Expr::Op(Op::Equal, _, sides) = test else { return None };
+    let [Expr::Op(Op::RoomOf, _, someone), Expr::Const(room)] = &sides[..] else { return None };
+    (someone[0] == Expr::object(ObjectId::PLAYER)).then_some(ObjectId(*room as u16))
 }

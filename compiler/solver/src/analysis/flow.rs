@@ -6,7 +6,7 @@ use talekiln_engine::tables::{Layout, ObjectId, Service};
 
 use super::model::Model;
 use super::possible::Possible;
-use super::tasks::Task;
+use super::tasks::{EVERY_SLOT, Task};
 use super::trace::Walker;
 use super::values::Values;
 use crate::story::{Part, Story};
@@ -67,7 +67,9 @@ fn grow(model: &Model, possible: &mut Possible, task: &Task) -> bool {
     {
         return false;
     }
-    if let Some([first, second]) = task.halves(model) {
+    if let Some([first, second]) =
+        task.halves(model, if trace.needs_write { EVERY_SLOT } else { trace.examined })
+    {
         return grow(model, possible, &first) | grow(model, possible, &second);
     }
     possible.is_wild |= trace.is_wild;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
-use talekiln_compiler::ir::{Expr, Type};
+use talekiln_compiler::ir::{self, Expr, Home, Type};
 use talekiln_engine::tables::{Cell, Flags, Layout, ObjectId, Service, Traits, VarId};
 
 use super::model::Model;
@@ -183,7 +183,13 @@ fn blur(uses: &Uses, var: VarId) -> Option<Blur> {
 fn interchangeable(model: &Model, parts: &BTreeSet<Part>) -> Vec<Vec<ObjectId>> {
     let ir = model.ir;
     let (mut named, mut picks_heaps) = (HashSet::default(), false);
-    let mut sees_order = false;
+    let goes_through_a_kind = |rule: &ir::Rule| {
+        rule.homes.iter().any(|home| matches!(home, Home::Agenda(subject) if subject.is_some()))
+    };
+    let mut sees_order = ir
+        .rules
+        .iter()
+        .any(|rule| goes_through_a_kind(rule) && model.slice.of(&rule.body).is_some());
     let rules = ir.rules.iter().filter_map(|rule| model.slice.of(&rule.body)).map(|kept| &kept.0);
     for expr in model.slice.authored().chain(rules) {
         sees_order |= ir.depends_on(expr, |expr| {
@@ -212,7 +218,7 @@ fn interchangeable(model: &Model, parts: &BTreeSet<Part>) -> Vec<Vec<ObjectId>> 
                 || ir.properties.iter().any(|property| property.owners.contains(&id))
         };
         model.is(id, Traits::TWIN | Traits::PILE)
-            && !model.is(id, Traits::HOLDER | Traits::DOOR | Traits::NAMELESS)
+            && !model.is(id, Traits::HOLDER | Traits::HAS_PARTS | Traits::DOOR | Traits::NAMELESS)
             && object.start != ObjectId::SHARED
             && [&object.text, &object.appears].iter().all(|text| model.slice.of(text).is_none())
             && !is_singled_out

@@ -104,15 +104,18 @@ impl<'a> Model<'a> {
 
     fn find_shapes(&mut self) {
         for pattern in &self.ir.patterns {
-            let shape = self.shape_of(pattern);
+            let (shape, file) = (self.shape_of(pattern), self.game.sources.file_of(pattern.span));
             let shapes = &mut self.shapes[pattern.action.index()];
-            // Every other wording of `go` turns itself into a direction before any rule runs.
-            let is_rewording = self.stock[pattern.action.index()]
-                && way_slot(&self.ir.actions[pattern.action.index()])
-                    .is_some_and(|slot| shape.0 != 1 << slot);
-            if !shapes.contains(&shape) && !is_rewording {
+            if !shapes.contains(&shape) {
                 shapes.push(shape);
             }
+            // A wording that says what a slot takes changes what the whole verb needs.
+            let written =
+                &file.text[pattern.span.start - file.start..pattern.span.end - file.start];
+            self.stock[pattern.action.index()] &= file.is_library()
+                || ![":seen", ":held", ":reach", ":door", ":anywhere"]
+                    .iter()
+                    .any(|need| written.contains(need));
         }
     }
 
@@ -143,9 +146,16 @@ impl<'a> Model<'a> {
         }
     }
 
+    pub fn verb(&self, id: &str) -> Option<ActionId> {
+        self.ir
+            .actions
+            .iter()
+            .position(|action| action.id.value == id)
+            .map(|action| ActionId(action as u16))
+    }
+
     pub fn stock_verb(&self, id: &str) -> Option<ActionId> {
-        let found = self.ir.actions.iter().position(|action| action.id.value == id);
-        found.filter(|&action| self.stock[action]).map(|action| ActionId(action as u16))
+        self.verb(id).filter(|action| self.stock[action.index()])
     }
 
     pub fn object(&self, object: ObjectId) -> &'a ir::Object {
@@ -162,7 +172,12 @@ impl<'a> Model<'a> {
 
     /// The slot for the direction, if it is the stock `go`.
     pub fn going(&self, action: ActionId) -> Option<usize> {
-        way_slot(self.action(action)).filter(|_| self.stock[action.index()])
+        let (is_stock, action) = (self.stock[action.index()], self.action(action));
+        action
+            .slots
+            .iter()
+            .position(|slot| slot.kind == SlotKind::Direction)
+            .filter(|_| is_stock && action.id.value == "go")
     }
 
     /// Every heap of its pile, or just the thing.
@@ -180,12 +195,4 @@ impl<'a> Model<'a> {
 
 pub fn takes_time(action: &ir::Action) -> bool {
     !action.manner.contains(Manner::TIMELESS)
-}
-
-fn way_slot(action: &ir::Action) -> Option<usize> {
-    action
-        .slots
-        .iter()
-        .position(|slot| slot.kind == SlotKind::Direction)
-        .filter(|_| action.id.value == "go")
 }

@@ -130,6 +130,14 @@ impl Walker<'_> {
             Op::Amount => self
                 .each(a, |walker, heap| walker.read(Part::Amount(heap)).clone())
                 .and(&Values::truth(!model.objects.includes(a), false)),
+            Op::Holder if let Some(room) = self.pinned(a) => {
+                let seats = self.holders(ObjectId(a.least() as u16)).within(&model.things);
+                let seats: Values = seats
+                    .objects()
+                    .filter(|&seat| self.around(&seat.into(), THROUGH_ALL).has(room.value()))
+                    .collect();
+                seats.and(&room.into())
+            }
             Op::Holder => self.each(a, |walker, thing| {
                 let places = walker.read(Part::Place(thing));
                 places

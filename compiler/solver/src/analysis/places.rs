@@ -60,7 +60,7 @@ impl<'a> Walker<'a> {
     }
 
     pub fn room_of(&mut self, objects: &Values) -> Values {
-        if let Some((_, room)) = self.pin.filter(|pin| objects.only() == Some(pin.0.value())) {
+        if let Some(room) = self.pinned(objects) {
             return room.into();
         }
         let all = self.around(objects, THROUGH_ALL).and(objects);
@@ -207,7 +207,8 @@ impl<'a> Walker<'a> {
             // No ring may form, and the player must not be stranded.
             if model.is(thing, Traits::HOLDER) {
                 self.around(&to.clone().and(&ObjectId::PLAYER.into()), THROUGH_ALL);
-                self.pin = None;
+                (self.journeys, self.previous_room) = (self.journeys + 1, None);
+                self.pin(None);
             }
             to.within(&model.things)
                 .objects()

@@ -11,9 +11,12 @@ use super::flow::Known;
 use super::model::{Model, takes_time};
 use super::places::THROUGH_ALL;
 use super::possible::Possible;
-use super::tasks::{Command, Task};
+use super::tasks::{Command, EVERY_SLOT, Task};
 use super::trace::{Trace, Walker, Write};
 use crate::story::Part;
+
+/// No search could get through the states of more loose things than this in a world with a clock.
+const FEW_THINGS: usize = 8;
 
 pub struct Kept {
     pub task: Task,
@@ -25,6 +28,8 @@ pub struct Relevance {
     pub tasks: Vec<Kept>,
     /// A turn's passing could itself affect an ending.
     pub time_matters: bool,
+    /// Too many things matter to keep every way of handling several in one turn.
+    pub is_crowded: bool,
 }
 
 impl Relevance {
@@ -40,7 +45,7 @@ impl Relevance {
         let mut walker = Walker::new(model, possible);
         walker.around(&ObjectId::PLAYER.into(), THROUGH_ALL);
         let parts = walker.trace.reads.into_iter().chain([Part::ENDING, Part::SCENE]).collect();
-        let relevance = Self { parts, tasks: vec![], time_matters: false };
+        let relevance = Self { parts, tasks: vec![], time_matters: false, is_crowded: false };
         let mut sieve = Sieve { model, possible, traces: HashMap::default(), relevance };
         while !is_late() {
             let before = (sieve.relevance.parts.len(), sieve.relevance.time_matters);
@@ -49,10 +54,14 @@ impl Relevance {
             if before.1 {
                 sieve.keep_a_way_to_wait(&tasks);
             }
-            let Self { parts, tasks, time_matters } = &mut sieve.relevance;
+            let Self { parts, tasks, time_matters, is_crowded } = &mut sieve.relevance;
             parts.extend(tasks.iter().flat_map(|kept| &kept.trace.reads));
             *time_matters |=
                 parts.contains(&Part::TURNS) || tasks.iter().any(|kept| kept.task.is_timed(model));
+            let is_loose = |part: &&Part| {
+                matches!(part, Part::Place(_)) && possible.get(**part).has(ObjectId::PLAYER.value())
+            };
+            *is_crowded = *time_matters && parts.iter().filter(is_loose).count() > FEW_THINGS;
             if before == (parts.len(), *time_matters) {
                 return Some(sieve.relevance);
             }
@@ -111,7 +120,7 @@ impl Sieve<'_> {
         let is_needed = matters
             || matches!(task, Task::Scene(_) | Task::Goal(_))
             || self.is_more_than_its_steps(task, &trace, verb_matters);
-        match task.halves(self.model) {
+        match task.halves(self.model, EVERY_SLOT) {
             _ if !is_needed || self.names_too_much(task) => {}
             Some(halves) if trace.is_stock() || !self.seems_uniform(task) => {
                 halves.iter().for_each(|half| self.sift(half, Some(verb_matters)))
@@ -127,6 +136,7 @@ impl Sieve<'_> {
             command.filled(self.model).any(|slot| slot.1 == SlotKind::Thing)
         });
         match self.relevance.writes(trace).map(|write| write.step).unique().count() {
+            _ if self.relevance.is_crowded => false,
             0 => false,
             1 => time_matters && takes_lists && (verb_matters || has_rules),
             _ => time_matters || has_rules,
@@ -141,20 +151,21 @@ impl Sieve<'_> {
         command.filled(model).any(|(slot, kind)| {
             let has_shorter =
                 model.shapes[command.action.index()].contains(&Slots(filled ^ 1 << slot));
-            kind == SlotKind::Thing
-                && has_shorter
-                && command.deed.is_none()
-                && command.actor == ObjectId::PLAYER
-                && {
-                    let mut either = command.clone();
-                    either.slots[slot].add(&ObjectId::NONE.into());
-                    let trace = self.trace(&Task::Command(either));
-                    let mut early = trace.writes.iter().enumerate().filter(|(index, write)| {
-                        *index < trace.early_writes || write.step.is_some()
+            kind == SlotKind::Thing && has_shorter && command.deed.is_none() && {
+                let mut either = command.clone();
+                either.slots[slot].add(&ObjectId::NONE.into());
+                let trace = self.trace(&Task::Command(either));
+                let mut early =
+                    trace.writes.iter().enumerate().filter(|(index, write)| match write.step {
+                        Some(_) => {
+                            model.action(command.action).slots[slot].is_held
+                                && !self.relevance.is_crowded
+                        }
+                        None => *index < trace.early_writes && !write.is_last,
                     });
-                    !trace.examined.into_iter().contains(&slot)
-                        && !early.any(|(_, write)| self.relevance.parts.contains(&write.part))
-                }
+                !trace.examined.into_iter().contains(&slot)
+                    && !early.any(|(_, write)| self.relevance.parts.contains(&write.part))
+            }
         })
     }
 
@@ -163,7 +174,7 @@ impl Sieve<'_> {
         let whole = self.changes(task);
         [0, 1].into_iter().all(|side| {
             let ends = std::iter::successors(Some(task.clone()), |task| {
-                Some(task.halves(self.model)?[side].clone())
+                Some(task.halves(self.model, EVERY_SLOT)?[side].clone())
             });
             ends.last().is_some_and(|end| self.changes(&end) == whole)
         })

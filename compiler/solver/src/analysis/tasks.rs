@@ -37,6 +37,8 @@ pub struct Command {
     pub slots: [Values; SLOTS],
 }
 
+pub const EVERY_SLOT: Slots = Slots(u8::MAX);
+
 /// The messages that follow from the state alone, whatever was typed.
 const STEADY: [Message; 3] = [Message::Arrival, Message::LightGained, Message::LightLost];
 
@@ -87,21 +89,20 @@ impl Task {
         matches!(self, Self::Event(rule, _) if model.ir.rules[rule.index()].phase == Phase::EveryTurn)
     }
 
-    pub fn halves(&self, model: &Model) -> Option<[Self; 2]> {
-        Some(self.command()?.halves(model)?.map(Self::Command))
+    /// Divides the values of one of these slots.
+    pub fn halves(&self, model: &Model, slots: Slots) -> Option<[Self; 2]> {
+        Some(self.command()?.halves(model, slots)?.map(Self::Command))
     }
 
     pub fn walk(&self, mut walker: Walker) -> Trace {
-        let (model, player) = (walker.model, Values::from(ObjectId::PLAYER));
+        let model = walker.model;
         let about = |subject: Values| [subject, Values::one(0), Values::one(0)];
         match *self {
             Self::Command(ref command) => command.walk(&mut walker),
             Self::Scene(scene) if walker.read(Part::SCENE).has(scene as i32 + 1) => {
                 walker.event(about(Values::between(0, i32::MAX)), |walker| walker.scene(scene));
             }
-            Self::Event(rule, Home::Object(room, _))
-                if walker.room_of(&player).has(room.value()) =>
-            {
+            Self::Event(rule, Home::Object(room, _)) if walker.may_be_in(room) => {
                 walker.previous_room = (model.ir.rules[rule.index()].phase == Phase::Enter)
                     .then(|| model.rooms.without(room.value()).and(&Values::one(0)));
                 walker.event(about(room.into()), |walker| walker.rule(rule, |_| {}));
@@ -112,7 +113,7 @@ impl Task {
             Self::Event(rule, Home::Action(_)) => {
                 walker.event(about(Values::one(0)), |walker| walker.rule(rule, |_| {}))
             }
-            Self::Visit(room) if walker.room_of(&player).has(room.value()) => {
+            Self::Visit(room) if walker.may_be_in(room) => {
                 walker.event(about(room.into()), |walker| {
                     walker.read_light();
                     walker.write(Part::Cell(Cell::Lit), Values::either());
@@ -146,6 +147,13 @@ impl Task {
 }
 
 impl Walker<'_> {
+    /// After a scene, the room that was left may still have to be told so.
+    fn may_be_in(&mut self, room: ObjectId) -> bool {
+        self.room_of(&ObjectId::PLAYER.into())
+            .and(self.read(Part::Cell(Cell::Room)))
+            .has(room.value())
+    }
+
     fn read_light(&mut self) {
         self.lit(&ObjectId::PLAYER.into());
         self.read(Part::Cell(Cell::Lit));
@@ -171,21 +179,28 @@ impl Walker<'_> {
 
 impl Command {
     fn all(model: &Model) -> Vec<Self> {
-        let takes_orders = model.stock_verb("order").is_some();
+        let takes_orders = model.verb("order").is_some();
         let others =
             model.things.objects().filter(|&thing| takes_orders && model.is(thing, Traits::HEEDS));
         let actors: Vec<_> = others.chain([ObjectId::PLAYER]).collect();
         let mut all = vec![];
         for (action, shapes) in (0..).map(ActionId).zip(&model.shapes) {
-            let rooms = match model.going(action) {
-                Some(_) => model.rooms.objects().map(Some).collect(),
-                None => vec![None],
-            };
             let actors = actors
                 .iter()
                 .filter(|&&actor| actor == ObjectId::PLAYER || takes_time(model.action(action)));
-            for (&actor, &shape, &room) in itertools::iproduct!(actors, shapes, &rooms) {
-                all.push(Self { actor, room, ..Self::new(model, action, shape, &model.things) });
+            for (&actor, &shape) in actors.cartesian_product(shapes) {
+                let command = Self { actor, ..Self::new(model, action, shape, &model.things) };
+                match model.going(action) {
+                    Some(way) if shape.0 == 1 << way => all.extend(
+                        model
+                            .rooms
+                            .objects()
+                            .map(|room| Self { room: Some(room), ..command.clone() }),
+                    ),
+                    // Every other wording of `go` becomes a direction, unless it is a refused order.
+                    Some(_) if actor == ObjectId::PLAYER => {}
+                    _ => all.push(command),
+                }
             }
         }
         for (id, deed) in (0..).map(DeedId).zip(&model.ir.deeds) {
@@ -253,8 +268,9 @@ impl Command {
         }
     }
 
-    fn halves(&self, model: &Model) -> Option<[Self; 2]> {
+    fn halves(&self, model: &Model, slots: Slots) -> Option<[Self; 2]> {
         let (slot, choices) = (0..SLOTS)
+            .filter(|slot| slots.0 >> slot & 1 != 0)
             .map(|slot| (slot, self.choices(model, slot)))
             .find(|slot| slot.1.len() > 1)?;
         let halves: [_; 2] = choices.split_at(choices.len() / 2).into();
@@ -301,14 +317,19 @@ impl Command {
                     walker.condition(&model.ir.deeds[deed.index()].when).may_hold()
                 });
         });
-        if is_ordered
-            && model.stock_verb("order").is_some_and(|order| !model.hooks[order.index()].is_empty())
-        {
+        let is_altered =
+            |order: ActionId| !model.stock[order.index()] || !model.hooks[order.index()].is_empty();
+        if is_ordered && model.verb("order").is_some_and(is_altered) {
             walker.trace.doubts.push(Doubt::Session);
         }
-        if is_possible {
-            (walker.pin, walker.stretch) = (self.room.map(|room| (self.actor, room)), 1);
-            walker.perform(self.action, self.actor, is_ordered, self.slots.clone());
+        walker.pin(self.room.map(|room| (self.actor, room)));
+        walker.stretch = 1;
+        match model.going(self.action) {
+            _ if !is_possible => {}
+            Some(_) if self.room.is_none() => {
+                walker.refuse_order(self.action, self.actor, self.slots.clone())
+            }
+            _ => _ = walker.perform(self.action, self.actor, is_ordered, self.slots.clone()),
         }
     }
 }

@@ -21,6 +21,8 @@ pub struct Write {
     pub author: Option<Span>,
     /// A rule makes it, or an action that a rule starts.
     pub is_ruled: bool,
+    /// It is made by an action that the command hands over to.
+    pub is_last: bool,
 }
 
 /// Something that the author's code asks about, and so may want changed.
@@ -36,8 +38,10 @@ pub struct Trace {
     pub reads: Vec<Part>,
     pub writes: Vec<Write>,
     pub steps: u8,
-    /// How many of the writes come before a command's things are checked for reach.
+    /// How many of the writes are made by the time that a command's things are in reach or in hand.
     pub early_writes: usize,
+    /// Getting them there makes some.
+    pub needs_write: bool,
     /// The command's slots whose values could make a difference, other than to that check.
     pub examined: Slots,
     /// The rules that might run.
@@ -63,6 +67,8 @@ impl Trace {
 pub struct Path {
     pub locals: Vec<(LocalId, Values)>,
     pub slots: [Values; SLOTS],
+    /// Someone who is known to be in one room.
+    pub pin: Option<(ObjectId, ObjectId)>,
 }
 
 /// An action or an event under way.
@@ -87,14 +93,16 @@ pub struct Walker<'a> {
     pub broken: Option<Path>,
     pub returned: Option<Path>,
     pub frames: Vec<Frame>,
-    /// Someone who is known to be in one room, until anything moves.
-    pub pin: Option<(ObjectId, ObjectId)>,
+    /// Counts the moves that could take someone to another room.
+    pub journeys: u32,
     /// The room just entered or left, in such a rule.
     pub previous_room: Option<Values>,
     /// The script being walked, if it is the author's.
     pub author: Option<Span>,
     /// It is within a rule.
     pub is_ruled: bool,
+    /// How many actions in a row have taken the command's place.
+    pub hand_overs: usize,
     pub follows_steps: bool,
     pub step: Option<u8>,
     pub stretch: u32,
@@ -113,10 +121,11 @@ impl<'a> Walker<'a> {
             broken: None,
             returned: None,
             frames: vec![],
-            pin: None,
+            journeys: 0,
             previous_room: None,
             author: None,
             is_ruled: false,
+            hand_overs: 0,
             follows_steps: true,
             step: None,
             stretch: 0,
@@ -159,8 +168,27 @@ impl<'a> Walker<'a> {
         let counts = pile.map(|pile| (pile, self.possible.get(pile).clone()));
         for (part, values) in counts.into_iter().chain([(part, values)]) {
             let Self { step, stretch, author, is_ruled, .. } = *self;
-            self.trace.writes.push(Write { part, values, step, stretch, author, is_ruled });
+            let is_last = self.hand_overs > 0;
+            self.trace.writes.push(Write {
+                part,
+                values,
+                step,
+                stretch,
+                author,
+                is_ruled,
+                is_last,
+            });
         }
+    }
+
+    pub fn pin(&mut self, pin: Option<(ObjectId, ObjectId)>) {
+        self.path.iter_mut().for_each(|path| path.pin = pin);
+    }
+
+    /// The room that it is known to be in.
+    pub fn pinned(&self, object: &Values) -> Option<ObjectId> {
+        let (someone, room) = self.path.as_ref()?.pin?;
+        (object.only() == Some(someone.value())).then_some(room)
     }
 
     pub fn hint(&mut self, hint: Hint) {
@@ -214,6 +242,7 @@ impl<'a> Walker<'a> {
 pub fn join(path: &mut Option<Path>, other: Option<Path>) {
     match (path.as_mut(), other) {
         (Some(path), Some(other)) => {
+            path.pin = path.pin.filter(|_| path.pin == other.pin);
             path.locals.truncate(other.locals.len());
             path.locals.iter_mut().zip(&other.locals).for_each(|(own, other)| own.1.add(&other.1));
             path.slots.iter_mut().zip(&other.slots).for_each(|(own, other)| own.add(other));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use talekiln_compiler::ir::Expr;
 use talekiln_engine::tables::{ActionId, Layout, Op, Service};
 
@@ -115,7 +116,7 @@ pub fn numbers_for(model: &Model, slot: Option<(ActionId, usize)>) -> (Vec<i32>,
         }
     }
     let near = uses.marks.iter().flat_map(|mark| [-1, 0, 1].map(|step| mark.saturating_add(step)));
-    let numbers: BTreeSet<_> = near.chain([1]).filter(|&number| number >= 0).collect();
+    let numbers: BTreeSet<_> = near.chain([1]).collect();
     let is_exact = is_exact && numbers.len() <= MOST_GUESSES;
-    (numbers.into_iter().take(MOST_GUESSES).collect(), is_exact)
+    (numbers.into_iter().sorted_by_key(|&number| number < 0).take(MOST_GUESSES).collect(), is_exact)
 }

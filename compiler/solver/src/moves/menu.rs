@@ -13,7 +13,7 @@ use crate::doubt::Doubt;
 /// Every mix of this many phrases is tried.
 const MOST_MIXED: usize = 8;
 /// Words that no rule is likely to listen for.
-const FILLERS: [&str; 3] = ["anything", "something", "zzz"];
+const FILLERS: [&str; 5] = ["anything", "something", "whatever", "qqq", "zzz"];
 
 #[derive(Default)]
 pub struct Entry {
@@ -42,7 +42,7 @@ impl Menu {
         doubts: &mut BTreeSet<Doubt>,
     ) -> Self {
         let entry = |Kept { task, trace }: &Kept| {
-            let (texts, plain_texts, is_exact) = mixes(&trace.phrases);
+            let (texts, plain_texts, mut is_exact) = mixes(&trace.phrases);
             let (name, entry) = match task {
                 Task::Command(command) => {
                     let entry = Entry { texts, plain_texts, ..Entry::default() };
@@ -53,7 +53,8 @@ impl Menu {
                 }
                 Task::Scene(scene) => {
                     let scene = &model.ir.scenes[*scene];
-                    let texts = lines(scene, &texts);
+                    let (texts, is_complete) = lines(scene, &texts, &trace.phrases);
+                    is_exact &= is_complete;
                     (
                         scene.id.clone(),
                         Entry { plain_texts: texts.len(), texts, ..Entry::default() },
@@ -117,6 +118,7 @@ impl Entry {
                 kind.is_object() && self.slots[slot].contains(&ObjectId::PLAYER.value())
             });
             self.awkwardness = 1
+                + usize::from(!model.stock[command.action.index()])
                 + command.filled(model).count()
                 + 4 * usize::from(on_oneself)
                 + 8 * usize::from(command.actor != ObjectId::PLAYER);
@@ -148,22 +150,32 @@ fn mixes(phrases: &[String]) -> (Vec<Box<str>>, usize, bool) {
     )
 }
 
-/// A line for each way to make each choice, and one that makes none.
-fn lines(scene: &Scene, texts: &[Box<str>]) -> Vec<Box<str>> {
-    let filler = &texts[0];
-    let mut lines = vec![];
-    for choice in &scene.choices {
-        let input = &choice.input;
-        match choice.form {
-            InputForm::None => {}
-            InputForm::Whole => lines.push(input.clone()),
-            // The filler keeps a line from being some other choice's whole input.
-            InputForm::Prefix | InputForm::Command => {
-                let rests = texts.iter().flat_map(|text| {
-                    [format!("{input} {text}"), format!("{input} {text} {filler}")]
-                });
-                lines.extend([input.clone()].into_iter().chain(rests));
-            }
+/// A line for each way to make each choice, and one that makes none. Also gives whether they are
+/// all there.
+fn lines(scene: &Scene, texts: &[Box<str>], phrases: &[String]) -> (Vec<Box<str>>, bool) {
+    // This goes on from `start` as no input does, so that no longer input can take the line.
+    let unlike = |start: &str| {
+        let is_taken = |filler: &str| {
+            scene.choices.iter().any(|choice| {
+                choice.input.to_lowercase().starts_with(&(start.to_lowercase() + &filler[..1]))
+            })
+        };
+        FILLERS
+            .into_iter()
+            .find(|filler| !is_taken(filler) && !phrases.iter().any(|phrase| phrase == filler))
+            .map(|filler| format!("{start}{filler}"))
+    };
+    let (mut lines, mut starts) = (vec![], vec![String::new()]);
+    for choice in scene.choices.iter().filter(|choice| choice.form != InputForm::None) {
+        lines.push(choice.input.clone());
+        if choice.form != InputForm::Whole {
+            lines.extend(
+                texts[1..].iter().map(|text| format!("{} {text}", choice.input.trim_end())),
+            );
+            starts.extend(
+                (!choice.input.is_empty()).then(|| format!("{} ", choice.input.trim_end())),
+            );
+            starts.extend((choice.form == InputForm::Prefix).then(|| choice.input.clone()));
         }
     }
     let is_shadowed = scene
@@ -176,12 +188,14 @@ fn lines(scene: &Scene, texts: &[Box<str>]) -> Vec<Box<str>> {
         lines.push(number.to_string());
         lines.extend(is_shadowed.then(|| format!("0{number}")));
     }
-    lines.push(filler.to_string());
-    lines
-        .iter()
-        .map(|line| line.trim())
-        .filter(|line| !line.is_empty())
-        .unique()
-        .map(Box::from)
-        .collect()
+    let fresh = starts.iter().map(|start| unlike(start)).collect_vec();
+    for line in fresh.iter().flatten() {
+        lines.extend(
+            [line.clone()]
+                .into_iter()
+                .chain(texts[1..].iter().map(|text| format!("{line} {text}"))),
+        );
+    }
+    let lines = lines.iter().map(|line| line.trim()).unique().sorted_by_key(|line| line.is_empty());
+    (lines.map(Box::from).collect(), fresh.iter().all(Option::is_some))
 }

@@ -55,7 +55,18 @@ impl<'a> Player<'a> {
     pub fn play(&mut self, next: &Move) -> Option<Fate> {
         let status = self.start(next, true)?;
         self.study.note(&mut self.after, &self.listener.marks);
+        if status == Status::Playing {
+            self.check_for_errand(next);
+        }
         Some(if status == Status::Quit { Fate::Lost } else { self.study.fate(&mut self.after) })
+    }
+
+    /// The next move is taken to start a new line, which an order to someone unseen cannot.
+    fn check_for_errand(&mut self, made: &Move) {
+        let actor = made.attempts.first().map_or(ObjectId::PLAYER, |attempt| attempt.actor);
+        if actor != ObjectId::PLAYER && !self.after.game().knows(ObjectId::PLAYER, actor) {
+            self.study.doubt(Doubt::Errand(self.study.model.object(actor).id.clone()));
+        }
     }
 
     fn start(&mut self, next: &Move, ends: bool) -> Option<Status> {
@@ -101,6 +112,9 @@ impl<'a> Player<'a> {
         let mut lists = IndexMap::<_, Vec<_>>::new();
         for &task in tasks {
             for next in self.moves(task, is_thorough, &mut at_hand) {
+                if self.study.budget.is_late() {
+                    return self.study.doubt(Doubt::Time);
+                }
                 let Some(fate) = self.play(&next) else { continue };
                 if let Some(slot) = self.study.menu.entry(task).listed.filter(|_| is_thorough) {
                     let mut rest = next.attempts[0];
@@ -113,7 +127,7 @@ impl<'a> Player<'a> {
         let mut left = MOST_LISTS;
         for ((_, slot, _), members) in lists.iter().filter(|list| list.1.len() > 1) {
             if self.each_list(members, *slot, &mut left, &mut visit).is_none() {
-                return self.study.doubt(Doubt::Lists);
+                return self.study.doubt(if left == 0 { Doubt::Lists } else { Doubt::Time });
             }
         }
     }
@@ -134,7 +148,7 @@ impl<'a> Player<'a> {
             for member in
                 members.iter().filter(|member| !things().contains(&member.attempts[0].slots[slot]))
             {
-                *left = left.checked_sub(1)?;
+                *left = left.checked_sub(1).filter(|_| !self.study.budget.is_late())?;
                 let mut longer = Move { task: member.task, ..list.clone() };
                 longer.attempts.push(member.attempts[0]);
                 if self.start(&longer, false).is_none() {

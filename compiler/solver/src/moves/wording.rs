@@ -72,20 +72,24 @@ pub fn lines<'a>(model: &'a Model, next: &'a Move) -> Box<dyn Iterator<Item = St
     };
     let slots = (0..model.action(first.action).slots.len()).filter(move |&slot| is_filled(slot));
     let patterns = model.ir.patterns.iter().filter(|pattern| pattern.action == first.action);
-    // Those that say the most, and no more than is meant.
+    // Those that say the most and no more than is meant, and of those the stock ones.
     let patterns = patterns.filter(move |pattern| {
         pattern.pieces.iter().all(|piece| !matches!(piece, Piece::Slot(slot) if !is_filled(*slot)))
     });
     let unsaid = |pieces: &[Piece]| {
         slots.clone().filter(|&slot| !pieces.contains(&Piece::Slot(slot))).count()
     };
-    let worded = patterns.sorted_by_key(|pattern| unsaid(&pattern.pieces)).map(|pattern| {
-        let piece = |piece: &Piece| match piece {
-            Piece::Word(words) => words.clone(),
-            Piece::Slot(slot) => phrases(*slot),
-        };
-        pattern.pieces.iter().map(piece).collect_vec()
-    });
+    let worded = patterns
+        .sorted_by_key(|pattern| {
+            (unsaid(&pattern.pieces), !model.game.sources.file_of(pattern.span).is_library())
+        })
+        .map(|pattern| {
+            let piece = |piece: &Piece| match piece {
+                Piece::Word(words) => words.clone(),
+                Piece::Slot(slot) => phrases(*slot),
+            };
+            pattern.pieces.iter().map(piece).collect_vec()
+        });
     let deeds = model.ir.deeds.iter().filter(|deed| deed.action == first.action).flat_map(|deed| {
         let triggers = deed.triggers.iter().map(|trigger| trigger.join(" ")).collect_vec();
         // All the subjects tell it from the most other deeds, but a name may be a trigger too.

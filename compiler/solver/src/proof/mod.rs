@@ -23,7 +23,8 @@ pub fn risky_tasks(study: &Study) -> (Vec<TaskId>, bool) {
     };
     let risky = study.menu.tasks().filter(|&task| {
         let kept = study.kept(task);
-        !(only_ends(kept) || undoing.can_undo(kept) || gains::is_gain(study, kept))
+        study.budget.is_late()
+            || !(only_ends(kept) || undoing.can_undo(kept) || gains::is_gain(study, kept))
     });
     let risky = risky.sorted_by_key(|&task| study.kept(task).trace.rules.is_empty()).collect();
     let is_still = study.relevance.tasks.iter().all(|kept| is_still(study, kept));

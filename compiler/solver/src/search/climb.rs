@@ -2,6 +2,7 @@
 //! when a move turns out to have been a mistake. It proves nothing by failing.
 
 use std::hash::BuildHasher;
+use std::time::Instant;
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
@@ -47,7 +48,8 @@ pub struct Step {
 pub struct Climber<'a> {
     study: &'a Study<'a>,
     milestones: Milestones<'a>,
-    tasks: Vec<TaskId>,
+    /// Those that do something of their own, and the way to wait.
+    pub tasks: Vec<TaskId>,
     pub trail: Vec<Step>,
     /// How much of the trail is known not to be hopeless.
     checked: usize,
@@ -92,10 +94,10 @@ impl<'a> Climber<'a> {
         self.checked = self.checked.min(length);
     }
 
-    /// Gives up when this share of the time has gone, or after so many fresh starts.
-    pub fn find_win(&mut self, share: f64, mut starts: usize) -> Option<Vec<Move>> {
+    /// Gives up at the deadline, or after so many fresh starts.
+    pub fn find_win(&mut self, deadline: Instant, mut starts: usize) -> Option<Vec<Move>> {
         while self.trail.last().is_none_or(|step| step.fate != Fate::Won) {
-            if self.study.budget.has_used(share) {
+            if Instant::now() > deadline {
                 return None;
             }
             if !(self.advance(&EFFORTS[..1], true)
@@ -110,11 +112,9 @@ impl<'a> Climber<'a> {
     }
 
     /// Sees all that is easy to see, without ending the game.
-    pub fn explore(&mut self, share: f64) {
+    pub fn explore(&mut self, deadline: Instant) {
         self.go_back(self.trail.iter().take_while(|step| step.fate == Fate::Open).count());
-        while !self.study.budget.has_used(share)
-            && (self.advance(&EFFORTS[..1], false) || self.mend())
-        {}
+        while Instant::now() < deadline && (self.advance(&EFFORTS[..1], false) || self.mend()) {}
     }
 
     /// Takes back the first move that is proved fatal, if there is one.

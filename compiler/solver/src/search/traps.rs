@@ -1,5 +1,7 @@
 //! Collects dead ends, one for each cause, and hunts for them in a world too large to search.
 
+use std::time::Instant;
+
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -19,6 +21,7 @@ const SMALL_SEARCH: usize = 2000;
 /// Shortening one path may take this many proofs, divided by the number of tasks in each.
 const PROOF_WORK: usize = 40_000;
 const REPEATS: usize = 12;
+const LONG_WAIT: usize = 1000;
 const WALKS: u64 = 24;
 const WALK_LENGTH: usize = 120;
 
@@ -154,11 +157,20 @@ impl<'a> Traps<'a> {
     }
 
     /// Tries the risky tasks along the climber's trail, and then some careless walks.
-    pub fn hunt(&mut self, climber: &Climber, risky: &[TaskId], share: f64) {
+    pub fn hunt(&mut self, climber: &Climber, risky: &[TaskId], deadline: Instant) {
         let study = self.study;
-        let is_late = || study.budget.has_used(share);
+        let is_late = || Instant::now() > deadline;
         let mut suspects = climber.mistakes.clone();
         suspects.extend(self.risks(climber, risky));
+        // Doing nothing for long enough is the plainest way to run out of time.
+        let idle = study
+            .menu
+            .tasks()
+            .filter(|&task| study.relevance.writes(&study.kept(task).trace).next().is_none())
+            .take(1)
+            .collect_vec();
+        Player::new(study)
+            .each_move(&idle, false, |_, made, _| suspects.push(vec![made; LONG_WAIT]));
         suspects.extend((0..WALKS).map(|seed| self.careless_walk(climber, seed)));
         for batch in suspects.chunks(rayon::current_num_threads()).take_while(|_| !is_late()) {
             let found: Vec<_> = batch.par_iter().filter_map(|path| self.narrow(path)).collect();
@@ -170,7 +182,7 @@ impl<'a> Traps<'a> {
     fn risks(&self, climber: &Climber, risky: &[TaskId]) -> Vec<Vec<Move>> {
         let study = self.study;
         let (mut player, mut chances) = (Player::new(study), HashMap::<_, Vec<_>>::default());
-        for length in 0..=climber.trail.len() {
+        for length in (0..=climber.trail.len()).take_while(|_| !study.budget.is_late()) {
             player.stand_at(&climber.snapshot(length));
             player.each_move(risky, false, |player, made, fate| {
                 let changed = study.keys.changes(&player.before, &player.after);
@@ -212,11 +224,10 @@ impl<'a> Traps<'a> {
 
     fn careless_walk(&self, climber: &Climber, seed: u64) -> Vec<Move> {
         let (mut dice, mut player) = (fastrand::Rng::with_seed(seed), Player::new(self.study));
-        let (length, mut tasks) =
-            (dice.usize(..=climber.trail.len()), self.study.menu.tasks().collect_vec());
+        let (length, mut tasks) = (dice.usize(..=climber.trail.len()), climber.tasks.clone());
         let mut path = climber.moves(length);
         player.stand_at(&climber.snapshot(length));
-        for _ in 0..WALK_LENGTH {
+        for _ in (0..WALK_LENGTH).take_while(|_| !self.study.budget.is_late()) {
             let mut choices = vec![];
             dice.shuffle(&mut tasks);
             for few in tasks.chunks(16) {
@@ -239,7 +250,7 @@ impl<'a> Traps<'a> {
     /// The part of a path up to its first dead state, if it has one.
     fn cut(&self, path: &[Move]) -> Option<Vec<Move>> {
         let (mut player, mut steps) = (Player::new(self.study), vec![]);
-        for next in path {
+        for next in path.iter().take_while(|_| !self.study.budget.is_late()) {
             match player.advance(next) {
                 Some(Fate::Open) => steps.push((next.clone(), player.snapshot())),
                 Some(_) => break,

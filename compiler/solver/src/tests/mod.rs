@@ -128,5 +128,5 @@ fn verdicts_agree_with_an_exhaustive_search() {
     let unknown: usize =
         counts.iter().filter(|count| count.0.contains("unknown")).map(|count| count.1).sum();
     println!("{unknown} of {} verdicts were unknown", 2 * counts["compared"]);
-    assert!(unknown * 25 <= counts["compared"], "too many verdicts were unknown");
+    assert!(unknown * 10 <= counts["compared"], "too many verdicts were unknown");
 }

@@ -426,6 +426,7 @@ impl Maker {
                 [format!("bob, give {name} to me"), format!("bob, ask me for {name}")]
             })));
         }
+        commands.extend(all(&["bob, east then push lever", "bob, east then take key then west"]));
         self.world.commands.extend(commands);
     }
 }
