@@ -92,16 +92,19 @@ impl Sources {
     /// Its file and line, and how it begins. A table's header says little, so the next line is shown.
     pub fn cite(&self, span: Span) -> String {
         let file = self.file_of(span);
-        let lines = file.text[file.text.floor_char_boundary(span.start - file.start)..]
-            .lines()
-            .map(str::trim);
+        let mut start = file.text.floor_char_boundary(span.start - file.start);
+        // Only in TOML does the rest of a line make sense alone.
+        if !file.name.to_lowercase().ends_with(".toml") {
+            start = file.text[..start].rfind('\n').map_or(0, |end| end + 1);
+        }
+        let lines = file.text[start..].lines().map(str::trim);
         let mut telling = lines.filter(|line| {
             line.contains(char::is_alphanumeric)
                 && !line.starts_with('#')
                 && !line.starts_with("[[")
         });
         let line = telling.next().unwrap_or("");
-        let line = if line.contains(" = ") {
+        let line = if line.contains('=') {
             line
         } else {
             line.trim_end_matches(['"', '\'', ')', ';', ']'])

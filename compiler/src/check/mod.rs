@@ -10,6 +10,7 @@ mod names;
 mod patterns;
 mod places;
 mod questions;
+mod replies;
 mod rooms;
 mod rules;
 mod scenes;
@@ -88,8 +89,11 @@ pub fn check(
     checker.check_words(&library.words, &model.words);
 
     let player = model.player.take().unwrap_or_default();
-    let things =
-        checker.apply_kinds(&model, player.value, library.player.clone().unwrap_or_default());
+    let things = checker.apply_kinds(
+        &model,
+        player.value.clone(),
+        library.player.clone().unwrap_or_default(),
+    );
     let Some(things) = checker.declare_objects(&model, things) else { return checker.world };
     checker.declare_sets(&model, &things);
     checker.declare_scenes(&model.scenes);
@@ -106,6 +110,8 @@ pub fn check(
     checker.check_rooms(&model.rooms);
     checker.check_verbs();
     checker.check_verb_keywords();
+    let replies = checker.replies(&model, &player);
+    model.rules.extend(replies);
     checker.check_rules(&model.rules, &model.timers);
     checker.check_questions(model.goal.as_ref());
     checker.check_scenes(&model);

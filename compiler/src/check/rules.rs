@@ -136,7 +136,7 @@ impl Checker<'_> {
             award
         }));
         steps.extend(rule.goto.as_ref().map(|scene| self.goto(Some(scene))));
-        let ending = rule.refuse.as_ref().map(|_| Expr::op(Op::Refuse, []));
+        let ending = (rule.refuse.is_some() || rule.is_reply).then(|| Expr::op(Op::Refuse, []));
         if let Some(body) = &rule.body {
             let (body, leave) = (self.statements(body, context).expr, Expr::op(Op::Return, []));
             steps.push(body.replacing(&leave, ending.as_ref().unwrap_or(&leave)));
@@ -199,12 +199,8 @@ impl Checker<'_> {
             }
             occasion.answers_orders |= trigger.answers_orders;
             for name in &trigger.names {
-                let agrees = |other: &(_, Trigger)| {
-                    other.1.names.iter().any(|other| {
-                        (other.letter, other.index, other.kind)
-                            == (name.letter, name.index, name.kind)
-                    })
-                };
+                let agrees =
+                    |other: &(_, Trigger)| other.1.names.iter().any(|other| other.is_like(name));
                 if !triggers.iter().all(agrees) {
                     self.error(
                         text.span,
@@ -221,13 +217,20 @@ impl Checker<'_> {
                 occasion.slots.push(SlotName { set: name.set.filter(|_| same_set), ..*name });
             }
         }
-        // The verb's own letters serve too, where the rule has not given them another meaning.
-        occasion.slots.extend(
-            only_action
-                .and_then(|action| self.verbs.list.get(action.index()))
-                .into_iter()
-                .flat_map(|verb| verb.slot_names()),
-        );
+        // The letters that all its verbs share serve too, unless the rule gives them another meaning.
+        let letters = |trigger: &Trigger| {
+            self.verbs
+                .list
+                .get(trigger.action.index())
+                .map(|verb| verb.slot_names())
+                .unwrap_or_default()
+        };
+        let is_shared = |name: &SlotName| {
+            triggers.iter().all(|other| letters(&other.1).iter().any(|other| other.is_like(name)))
+        };
+        occasion
+            .slots
+            .extend(triggers.iter().take(1).flat_map(|first| letters(&first.1)).filter(is_shared));
         if triggers.len() < texts.len() {
             occasion.slots.extend(('A'..='Z').map(|letter| SlotName {
                 letter,

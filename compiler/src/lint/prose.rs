@@ -6,7 +6,7 @@ use talekiln_engine::tables::ObjectId;
 
 use super::Linter;
 use crate::english;
-use crate::ir::Expr;
+use crate::ir::{DIRECTIONS, Expr};
 use crate::sources::Span;
 
 /// What comes after one of these is taken for a noun phrase.
@@ -19,7 +19,7 @@ const CLOSERS: &str = "about above across after against along among and are arou
 /// Nobody expects to examine these.
 const ABSTRACT: &str = "air back bottom centre corner corners dark darkness day distance east edge end exit far few foot front \
     half head hour kind left little long lot middle moment night north northeast northwest one only other others place rest right \
-    room same side sides smell sort sound south southeast southwest time top way ways west year years";
+    room same side sides smell sort sound south southeast southwest thing time top way ways west work year years";
 const LONGEST_PHRASE: usize = 3;
 
 fn is_among(list: &str, word: &str) -> bool {
@@ -29,7 +29,7 @@ fn is_among(list: &str, word: &str) -> bool {
 /// Its words, with a mark wherever something other than plain text comes.
 fn flatten(text: &Expr, words: &mut Vec<String>) {
     match text {
-        Expr::Print(printed) => words.extend(english::words(printed)),
+        Expr::Print(printed) => words.extend(english::words(&printed.replace(':', "."))),
         Expr::Seq(steps) => steps.iter().for_each(|step| flatten(step, words)),
         Expr::Op(talekiln_engine::tables::Op::Space | talekiln_engine::tables::Op::Style, ..) => {}
         other => {
@@ -75,7 +75,10 @@ impl Linter<'_> {
                     || places.any(|known| forms.iter().any(|form| known.contains(form.as_bytes())))
             };
             let mut told = HashSet::new();
-            for (at, _) in words.iter().enumerate().filter(|(_, word)| is_among(OPENERS, word)) {
+            // What something is only likened to is not there.
+            let is_simile = |at: usize| at > 0 && is_among("as like", &words[at - 1]);
+            for at in (0..words.len()).filter(|&at| is_among(OPENERS, &words[at]) && !is_simile(at))
+            {
                 let goes_on = |word: &&String| {
                     word.starts_with(char::is_alphabetic)
                         && !is_among(CLOSERS, word)
@@ -90,8 +93,9 @@ impl Linter<'_> {
                 let length = verb
                     .filter(|_| !["some", "several"].contains(&words[at].as_str()))
                     .map_or(phrase.len(), |verb| verb + 1);
-                let is_abstract =
-                    phrase[..length].last().is_none_or(|noun| is_among(ABSTRACT, noun));
+                let is_abstract = phrase[..length].last().is_none_or(|noun| is_among(ABSTRACT, noun))
+                        // In "to the north rise the towers", a verb follows.
+                        || (at > 0 && words[at - 1] == "to" && DIRECTIONS.contains(&phrase[0].as_str()));
                 let phrase = phrase[..length].iter().map(|word| word.as_str()).collect::<Vec<_>>();
                 // In "an acre of carpet", the carpet is the thing.
                 let is_measure = matches!(&words[at + 1 + length..], [of, rest @ ..] if of == "of" && rest.iter().take(2).any(is_known));

@@ -121,6 +121,8 @@ tables! {
         scenery: Table<Text>,
         /// Its properties, with their starting values.
         vars: Table<Value>,
+        /// What commands that do nothing here say, by their triggers with commas between.
+        replies: Table<Text>,
     }
 
     Exit {
@@ -140,6 +142,8 @@ tables! {
         scenery: Table<Text>,
         /// Properties for all of them.
         vars: Table<Value>,
+        /// What commands that do nothing here say, by their triggers with commas between.
+        replies: Table<Text>,
     }
 
     /// A thing, a kind or the player.
@@ -185,6 +189,10 @@ tables! {
         brightness: Option<Text>,
         /// Its properties, with their starting values.
         vars: Table<Value>,
+        /// What commands that do nothing to it say, by their verbs with commas between.
+        replies: Table<Text>,
+        /// What it says when asked, told or consulted, by phrases with `/` between.
+        topics: Table<Text>,
     }
 
     Verb {
@@ -257,6 +265,9 @@ tables! {
         points: Option<At<i32>>,
         /// A scene to start.
         goto: Option<Text>,
+        /// It changes nothing, and so counts as a failure.
+        #[serde(skip)]
+        is_reply: bool,
     }
 
     Scene {

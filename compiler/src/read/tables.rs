@@ -84,8 +84,12 @@ impl Tables<'_> {
             let line = line.lines().next().unwrap_or("");
             line_end = Some(text[at..].find('\n').map_or(text.len(), |newline| at + newline));
             let span = self.span(range);
+            let extends = message.contains("inline table with a dotted key");
+            let braces = extends.then_some(
+                "put this inside the braces above, or write each of those on a line like this one",
+            );
             let error = self.diagnostics.error(span, message);
-            if let Some(help) = quoting_help(line) {
+            if let Some(help) = braces.or_else(|| quoting_help(line)) {
                 error.help(help);
             }
         }

@@ -21,7 +21,7 @@ pub const FLAGS: [(&str, Flags, Traits); 11] = [
     ("moved", Flags::MOVED, Traits::empty()),
 ];
 
-pub const TRAITS: [(&str, Traits); 20] = [
+pub const TRAITS: [(&str, Traits); 21] = [
     ("room", Traits::ROOM),
     ("door", Traits::DOOR),
     ("container", Traits::CONTAINER),
@@ -42,6 +42,7 @@ pub const TRAITS: [(&str, Traits); 20] = [
     ("passes_reach", Traits::PASSES_REACH),
     ("heeds", Traits::HEEDS),
     ("guest", Traits::GUEST),
+    ("pile", Traits::PILE),
 ];
 
 pub struct Builtin {

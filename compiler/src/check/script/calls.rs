@@ -309,6 +309,10 @@ impl Code<'_, '_> {
                     self.checker.text_value(&Text { value, span: self.place(part(phrase)) });
                 (Expr::Service(Service::Mentions, vec![typed, phrase]), Type::Bool)
             }
+            ("mentions", _) => {
+                self.error(part(&call.method), "`mentions` takes one phrase, written in quotes");
+                FAULTY
+            }
             _ if let Some(builtin) = builtins::find(METHODS, &name) => {
                 self.require(builtin.power, part(&call.method), &format!("`{name}`"));
                 let mut arguments = vec![self.expect(&call.receiver, Type::Object)];

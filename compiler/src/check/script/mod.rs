@@ -40,6 +40,12 @@ pub struct SlotName {
     pub set: Option<SetId>,
 }
 
+impl SlotName {
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.letter, self.index, self.kind) == (other.letter, other.index, other.kind)
+    }
+}
+
 #[derive(Clone)]
 struct Local {
     name: String,

@@ -68,10 +68,10 @@ impl<W: Tables> Engine<'_, W> {
             let is_parameters = scene.has_parameters
                 && !folded.is_empty()
                 && scene.choices.iter().any(knows_command);
-            self.halt(
-                if is_parameters { Message::WrongParameters } else { Message::NoSuchInput },
-                0,
-            );
+            let numbered = scene.choices.iter().filter(|choice| self.is_offered(choice)).count();
+            let message =
+                if is_parameters { Message::WrongParameters } else { Message::NoSuchInput };
+            self.halt(message, numbered as i32);
         }
     }
 

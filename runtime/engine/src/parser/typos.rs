@@ -70,7 +70,9 @@ impl<W: Tables> Engine<'_, W> {
             });
             match (slip, fault) {
                 (Some((hole, meant)), _) => line = splice(&line, hole, &[meant])?,
-                (None, Some(Fault::Words(Message::ExtraWords, _))) => return None,
+                (None, Some(Fault::Words(Message::ExtraWords | Message::UnknownVerb, _))) => {
+                    return None;
+                }
                 (None, _) => return Some(line),
             }
         }

@@ -84,7 +84,7 @@ messages! {
     MissedMail = "missed_mail",
 
     Numbered = "numbered" N,
-    NoSuchInput = "no_such_input",
+    NoSuchInput = "no_such_input" N,
     WrongParameters = "wrong_parameters",
 
     DefaultSave = "default_save",
