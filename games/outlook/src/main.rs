@@ -1,0 +1,1 @@
+talekiln::main!("world.toml");
