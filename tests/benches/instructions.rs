@@ -157,4 +157,27 @@ fn main() {
             report(&format!("{name}, {size} world"), Some(&world), "save", commands);
         }
     }
+    for (name, set_up, commands) in full_game().into_iter().filter(|row| row.0.contains(&filter)) {
+        let (instructions, bytes) =
+            measure(&[&program("outlook")], &set_up, &commands, folder.path());
+        println!("{name:<52}{instructions:>11} instructions{bytes:>7} bytes");
+    }
+}
+
+/// The whole walkthrough, and loops of its dearest kinds of command from points along it.
+fn full_game() -> Vec<(String, String, String)> {
+    let steps = talekiln_tests::programs::commands(include_str!(
+        "../../games/outlook/transcripts/walkthrough.txt"
+    ));
+    let up_to =
+        |last| steps[..=steps.iter().position(|step| *step == last).expect("a step")].join("|");
+    let rows = [
+        ("walkthrough", "look".to_owned(), steps.join("|") + "|restart"),
+        ("walking alone", up_to("read rota"), "north|south".to_owned()),
+        ("walking with a follower", up_to("give honeycomb to cook"), "east|west".to_owned()),
+        ("waiting", up_to("give honeycomb to cook"), "wait".to_owned()),
+        ("asking", up_to("give honeycomb to cook"), "ask cook about lettuce|ask cook about marmalade".to_owned()),
+        ("a pile", up_to("read plate"), "put three hailstones in pan|take three hailstones from pan|put three hailstones in bin".to_owned()),
+    ];
+    rows.map(|(name, set_up, commands)| (format!("outlook: {name}"), set_up, commands)).into()
 }

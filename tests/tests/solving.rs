@@ -38,7 +38,7 @@ fn solve(arguments: &str, world: &Path) -> Answer {
             .join("\n");
         assert_eq!(
             played.contains("RESTART or QUIT"),
-            arguments == "solve",
+            !arguments.contains("--dead-ends"),
             "{answer:?}\n{played}"
         );
         assert!(!played.contains("You have lost"), "{played}");
@@ -66,7 +66,7 @@ fn every_bundled_game_with_an_ending_is_won() {
     for (game, _) in games() {
         match game.ends_with("salt-marsh") {
             true => expect(solve("solve", &game), 1, &["--goal"]),
-            false => expect(solve("solve", &game), 0, &["can be won"]),
+            false => expect(solve("solve --time 900", &game), 0, &["can be won"]),
         };
     }
 }

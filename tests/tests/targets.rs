@@ -309,7 +309,12 @@ fn sizes() {
             "oops pen",
         ],
     );
+    let outlook = root().join("games/outlook");
+    let walkthrough = std::fs::read_to_string(outlook.join("transcripts/walkthrough.txt")).unwrap();
+    let large = on_board(&outlook, &[], &[&hard[..], &commands(&walkthrough)].concat());
     let sizes = [
+        ("Outlook Unsettled, flash", large.0, 168_000),
+        ("Outlook Unsettled, RAM", large.1, 8350),
         ("Rules as deep as they go, RAM", deep.1, 16 << 10),
         ("Little Cave, program", build(&cave(), "native", &[]).1, 108_500),
         ("Little Cave, page", build(&cave(), "web", &[]).1, 100 << 10),

@@ -38,7 +38,7 @@ pub struct Solve {
 #[derive(clap::Args)]
 pub struct Limits {
     /// How long the solver may take
-    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
     time: u32,
     /// How much memory its search may keep
     #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = clap::value_parser!(u32).range(1..))]

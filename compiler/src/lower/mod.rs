@@ -187,7 +187,11 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
             .leak(),
         messages: messages.leak(),
         code: assembler.finish().leak(),
-        vocabulary: words.finish(std::mem::take(&mut assembler.letters), assembler.diagnostics),
+        vocabulary: words.finish(
+            std::mem::take(&mut assembler.letters),
+            assembler.folder.is_small,
+            assembler.diagnostics,
+        ),
         packing: assembler.packer.as_ref().map(|packer| packer.packing).unwrap_or_default(),
         natives: &[],
         uses: Uses {

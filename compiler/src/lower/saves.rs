@@ -30,8 +30,8 @@ pub fn save_keys(world: &ir::World, is_saved: bool, assembler: &mut Assembler) -
     if !is_saved {
         return SaveKeys { objects: &[], objects_by_id: &[], vars: &[], largest_save: 0 };
     }
-    let objects: Vec<_> =
-        world.objects.iter().map(|object| assembler.literal(&object.id)).collect();
+    let saved = world.objects.iter().take_while(|object| !object.traits.contains(Traits::NAMELESS));
+    let objects: Vec<_> = saved.map(|object| assembler.literal(&object.id)).collect();
     let named = (0..)
         .map(ObjectId)
         .zip(&world.objects)

@@ -241,6 +241,7 @@ impl<'w> Words<'w> {
     pub fn finish(
         mut self,
         mut letters: IndexSet<char>,
+        is_small: bool,
         diagnostics: &mut Diagnostics,
     ) -> Vocabulary {
         let grammar = &self.world.grammar;
@@ -294,7 +295,14 @@ impl<'w> Words<'w> {
             verbs_by_length: self.verbs_by_length.leak(),
             cases: cases(&letters).leak(),
             bearers: self.bearers.leak(),
-            namesakes: self.namesakes.iter().map(few).collect::<Vec<_>>().leak(),
+            // They are only a short cut.
+            namesakes: self
+                .namesakes
+                .iter()
+                .filter(|_| !is_small)
+                .map(few)
+                .collect::<Vec<_>>()
+                .leak(),
             first_name: self.first_name,
             directions: directions.leak(),
             numerals: numerals.leak(),

@@ -131,7 +131,17 @@ impl<W: Tables> Engine<'_, W> {
     /// Whether typed text has each word of a phrase, in any case and order.
     #[inline(never)]
     pub(crate) fn mentions(&self, typed: Span, phrase: &[u8]) -> bool {
-        let vocabulary = &self.world.vocabulary;
+        let (vocabulary, line) = (&self.world.vocabulary, typed.cut(self.text));
+        // Someone with many topics is asked about each, and most fail on their first two letters.
+        if crate::SHORT_CUTS
+            && let [first @ b'a'..=b'z', second @ b'a'..=b'z', ..] = *phrase
+            && line.is_ascii()
+            && !line
+                .array_windows()
+                .any(|[one, other]| (one | 0x20, other | 0x20) == (first, second))
+        {
+            return false;
+        }
         let words_of = |text| {
             let mut at = 0;
             core::iter::from_fn(move || {
@@ -141,8 +151,7 @@ impl<W: Tables> Engine<'_, W> {
             })
         };
         words_of(phrase).all(|wanted| {
-            words_of(typed.cut(self.text))
-                .any(|word| vocabulary.fold(word).is_some_and(|word| *word == *wanted))
+            words_of(line).any(|word| vocabulary.fold(word).is_some_and(|word| *word == *wanted))
         })
     }
 }
