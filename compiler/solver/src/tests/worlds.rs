@@ -93,6 +93,8 @@ impl Maker {
             "[game]\ntitle = 'Random'\nstart = 'r0'\nuse = [{}]",
             if is_walker { "'walkers'" } else { "" }
         );
+        // Compiling the stock verbs is much of this test's time.
+        add!(self, "without = ['meta', 'saves', 'undo', 'again', 'typos']");
         add!(self, "[vars]\nflag = false\nlatch = false\nn = 0");
         self.rooms = (0..self.dice.usize(2..=3)).map(|room| format!("r{room}")).collect();
         self.conditions = all(&[
