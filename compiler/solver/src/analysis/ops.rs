@@ -329,20 +329,11 @@ impl Walker<'_> {
             | Service::Oops
             | Service::Undo
             | Service::Restart
-            | Service::Restore
-                if self.author.is_some() || self.frames.len() > 1 =>
-            {
-                self.despair(Doubt::Session)
+            | Service::Restore => {
+                let is_typed = self.author.is_none() && self.frames.len() == 1;
+                if is_typed { self.outside_story() } else { self.despair(Doubt::Session) }
             }
-            Service::Order
-            | Service::Again
-            | Service::Oops
-            | Service::Undo
-            | Service::Restart
-            | Service::Restore
-            | Service::Save
-            | Service::ListSaves
-            | Service::Transcribe => self.outside_story(),
+            Service::Save | Service::ListSaves | Service::Transcribe => self.outside_story(),
             Service::IsOccupied | Service::IsGuest => none,
             Service::PassTurn
             | Service::InWords
