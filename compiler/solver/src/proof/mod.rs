@@ -21,14 +21,17 @@ pub fn risky_tasks(study: &Study) -> (Vec<TaskId>, bool) {
     let only_ends = |kept: &Kept| {
         study.relevance.own_writes(&kept.trace).all(|write| write.part == Part::ENDING)
     };
-    let risky = study.menu.tasks().filter(|&task| {
-        let kept = study.kept(task);
-        study.budget.is_late()
-            || !(only_ends(kept) || undoing.can_undo(kept) || gains::is_gain(study, kept))
-    });
-    let risky = risky.sorted_by_key(|&task| study.kept(task).trace.rules.is_empty()).collect();
     let is_still = study.relevance.tasks.iter().all(|kept| is_still(study, kept));
-    (risky, is_still && study.doubts().is_empty() && undoing.is_steady())
+    let is_proof = is_still && study.doubts().is_empty() && undoing.is_steady();
+    let mut is_harmless = |kept| match is_proof {
+        true => !study.budget.is_late() && (undoing.can_undo(kept) || gains::is_gain(study, kept)),
+        false => undoing.seems_undoable(kept),
+    };
+    let risky = study
+        .menu
+        .tasks()
+        .filter(|&task| !only_ends(study.kept(task)) && !is_harmless(study.kept(task)));
+    (risky.sorted_by_key(|&task| study.kept(task).trace.is_stock()).collect(), is_proof)
 }
 
 /// Whether what happens unasked can only win, or end the game for all who enter some room.

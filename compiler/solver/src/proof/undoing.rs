@@ -86,17 +86,39 @@ impl<'a> Undoing<'a> {
             && model.things.objects().all(starts_sound)
     }
 
-    pub fn can_undo(&mut self, Kept { task, trace }: &Kept) -> bool {
+    /// A stock handling command of the player's, with nothing of the author's in its way.
+    fn plain_command<'k>(&self, kept: &'k Kept) -> Option<&'k Command> {
         let model = &self.study.model;
-        let is_handling = |command: &&Command| {
+        kept.task.command().filter(|command| {
             command.actor == ObjectId::PLAYER
                 && model.stock[command.action.index()]
                 && HANDLING.contains(&model.action(command.action).id.as_str())
-        };
-        let Some(command) = task.command().filter(is_handling).filter(|_| self.is_plain(trace))
-        else {
-            return false;
-        };
+                && self.is_plain(&kept.trace)
+        })
+    }
+
+    /// A quick guess, for where no proof is to be had.
+    pub fn seems_undoable(&self, kept: &Kept) -> bool {
+        let model = &self.study.model;
+        self.plain_command(kept).is_some_and(|command| {
+            command.room.zip(model.going(command.action)).is_none_or(|(room, way)| {
+                let exits = model.object(room).exits.iter();
+                let mut taken =
+                    exits.filter(|exit| command.slots[way].has(exit.direction.0.into()));
+                taken.all(|exit| {
+                    model
+                        .object(exit.to)
+                        .exits
+                        .iter()
+                        .any(|back| back.to == room && back.when.expr == Expr::Nothing)
+                })
+            })
+        })
+    }
+
+    pub fn can_undo(&mut self, kept: &Kept) -> bool {
+        let (model, trace) = (&self.study.model, &kept.trace);
+        let Some(command) = self.plain_command(kept) else { return false };
         let parts =
             self.study.relevance.writes(trace).map(|write| write.part).unique().collect_vec();
         parts.into_iter().all(|part| match (part, command.room.zip(model.going(command.action))) {
