@@ -6,7 +6,7 @@ use itertools::Itertools;
 use talekiln_compiler::ir::{DIRECTIONS, Expr, Sign, Span, Type};
 use talekiln_engine::tables::{Cell, Flags, Layout, ObjectId, Op, Traits, VarId};
 
-use crate::analysis::{Model, Possible, from_the_start};
+use crate::analysis::{Model, Possible, Walker, from_the_start};
 use crate::doubt::Doubt;
 use crate::moves::Player;
 use crate::search::Trap;
@@ -48,21 +48,17 @@ impl DeadEnd {
     }
 
     pub(crate) fn new(study: &Study, trap: &Trap, commands: Vec<String>) -> Self {
-        let (model, mut player) = (&study.model, Player::new(study));
-        let mut before = study.opening.clone();
-        for step in &trap.path {
-            before.take_up(&player.before);
-            player.advance(step);
-        }
+        let (model, Player { before, mut after, .. }) =
+            (&study.model, Player::at_end_of(study, &trap.path));
         let mut losses =
             Vec::from_iter(trap.is_by_time.then(|| "too much time has passed".to_owned()));
         let changed = study
             .keys
-            .changes(&before, &player.after)
+            .changes(&before, &after)
             .into_iter()
-            .filter_map(|(part, _)| change(model, part, &mut player.after));
+            .filter_map(|(part, _)| change(model, part, &mut after));
         losses.extend(changed.unique().take(MOST_NAMED));
-        let [then, now] = [&before, &player.after].map(|story| study.outlook(story, false));
+        let [then, now] = [&before, &after].map(|story| study.outlook(story, false));
         let lost = |is_had: &dyn Fn(&Possible, ObjectId) -> bool| {
             listed(
                 model
@@ -145,11 +141,7 @@ impl Unreached {
 
 fn may_enter(model: &Model, possible: &Possible, room: ObjectId) -> bool {
     model.is(room, Traits::ROOM)
-        && (possible.get(Part::Place(ObjectId::PLAYER)).has(room.value()) || {
-            crate::analysis::Walker::new(model, possible)
-                .room_of(&ObjectId::PLAYER.into())
-                .has(room.value())
-        })
+        && Walker::new(model, possible).room_of(&ObjectId::PLAYER.into()).has(room.value())
 }
 
 /// The most that the code could award, taking the better branch of each `if`.

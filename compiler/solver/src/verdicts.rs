@@ -156,11 +156,14 @@ impl<'a> Solver<'a> {
         }
     }
 
+    fn doubt_wording(&self, wordless: &Move) {
+        let plainest = lines(&self.study.model, wordless).next();
+        self.study.doubt(Doubt::Untypeable(plainest.unwrap_or_default()));
+    }
+
     /// Starts again without a move that cannot be typed. Nothing can be proved after that.
     fn ban(&mut self, wordless: &Move) {
-        self.study.doubt(Doubt::Untypeable(
-            lines(&self.study.model, wordless).next().unwrap_or_default(),
-        ));
+        self.doubt_wording(wordless);
         self.climber.banned.push(wordless.clone());
         self.climber
             .go_back(self.climber.trail.iter().take_while(|step| step.made != *wordless).count());
@@ -208,9 +211,7 @@ impl<'a> Solver<'a> {
             match type_out(study, &trap.path) {
                 Ok((commands, Fate::Open)) => found.push(DeadEnd::new(study, &trap, commands)),
                 Ok(_) => {}
-                Err(wordless) => study.doubt(Doubt::Untypeable(
-                    lines(&study.model, wordless).next().unwrap_or_default(),
-                )),
+                Err(wordless) => self.doubt_wording(wordless),
             }
         }
         if found.is_empty() { self.unknown() } else { Verdict::Found(found) }
@@ -228,9 +229,7 @@ impl<'a> Solver<'a> {
             return None;
         }
         match self.graph.find_wordless(&distances) {
-            Some(wordless) => study.doubt(Doubt::Untypeable(
-                lines(&study.model, &wordless).next().unwrap_or_default(),
-            )),
+            Some(wordless) => self.doubt_wording(&wordless),
             None => return Some(Verdict::Absent(Proof::Search(self.graph.len()))),
         }
         None

@@ -38,6 +38,16 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// Stands before the path's last move, with its result in `after`.
+    pub fn at_end_of(study: &'a Study<'a>, path: &[Move]) -> Self {
+        let mut player = Self::new(study);
+        if let Some((last, rest)) = path.split_last() {
+            rest.iter().for_each(|step| _ = player.advance(step));
+            player.play(last);
+        }
+        player
+    }
+
     pub fn stand_at(&mut self, snapshot: &Snapshot) {
         self.before.restore(&self.study.opening, snapshot);
     }

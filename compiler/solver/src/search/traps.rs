@@ -75,16 +75,6 @@ impl<'a> Traps<'a> {
                 })
     }
 
-    /// Stands before the last move, with its result in `after`.
-    fn play(&self, path: &[Move]) -> Player<'a> {
-        let mut player = Player::new(self.study);
-        if let Some((last, rest)) = path.split_last() {
-            rest.iter().for_each(|step| _ = player.advance(step));
-            player.play(last);
-        }
-        player
-    }
-
     /// Keeps it if it is the shortest of its cause, and `is_proved` agrees.
     pub fn add(&mut self, path: Vec<Move>, is_proved: impl FnOnce(&Self, &Story) -> bool) {
         let (cause, trap, story) = self.describe(path);
@@ -97,7 +87,7 @@ impl<'a> Traps<'a> {
 
     fn describe(&self, path: Vec<Move>) -> ((Cause, bool), Trap, Story) {
         let (study, model) = (self.study, &self.study.model);
-        let mut player = self.play(&path);
+        let mut player = Player::at_end_of(study, &path);
         let mut conditions = model
             .ir
             .intended_dead_ends
@@ -273,7 +263,7 @@ impl<'a> Traps<'a> {
         if self.found.contains_key(&self.describe(path.clone()).0) {
             return None;
         }
-        let (player, culprit) = (self.play(&path), path.last()?.clone());
+        let (player, culprit) = (Player::at_end_of(study, &path), path.last()?.clone());
         let harm = study.keys.changes(&player.before, &player.after);
         let does_the_same = |player: &Player, made: &Move, fate| {
             let done = study.keys.changes(&player.before, &player.after);
