@@ -230,6 +230,8 @@ impl<'a> Solver<'a> {
         }
         match self.graph.find_wordless(&distances) {
             Some(wordless) => self.doubt_wording(&wordless),
+            // If the time ran out meanwhile, some states went unchecked.
+            None if !study.doubts().is_empty() => {}
             None => return Some(Verdict::Absent(Proof::Search(self.graph.len()))),
         }
         None
