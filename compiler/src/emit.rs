@@ -17,14 +17,16 @@ pub fn source(lowered: &Lowered, ir: &ir::World, sources: &Sources) -> String {
     macro_rules! fields {
         ($($field:ident)*) => { [$({ let value = world.$field.bake(); quote!($field: #value) }),*] };
     }
-    let fields = fields!(id objects article_length first_nameless details rooms heaps sets vocabulary patterns keywords seats actions rules hooks agenda scenes first_scene vars properties messages code packing uses keys);
+    let fields = fields!(id objects article_length first_nameless details terms rooms exits shared heaps sets vocabulary patterns keywords seats actions rules object_hooks action_hooks hooks agenda scenes first_scene vars properties messages routines code packing uses keys);
 
     let natives = ir.natives.iter().map(native);
+    let largest = (largest_offset(world) as u64).bake();
     let sizes = lowered.sizes.map(|size| size.bake());
     quote!({
         // Cargo rebuilds when a file that was included changes.
         #(const _: &[u8] = include_bytes!(#inputs);)*
         use ::talekiln::tables as t;
+        const _: () = t::check_offsets(#largest);
         t::World {
             #(#fields,)*
 
@@ -34,6 +36,25 @@ pub fn source(lowered: &Lowered, ir: &ir::World, sources: &Sources) -> String {
         }
     })
     .to_string()
+}
+
+/// The most that any [`Offset`] of the world must hold.
+pub fn largest_offset(world: &World) -> usize {
+    let terms = world.terms.items.iter().map(|term| term.0 as usize);
+    let tables = [
+        world.code.len(),
+        world.vars.len(),
+        world.terms.items.len(),
+        world.exits.items.len(),
+        world.shared.items.len(),
+        world.sets.items.len(),
+        world.object_hooks.items.len(),
+        world.action_hooks.items.len(),
+        world.patterns.by_word.items.len(),
+        world.vocabulary.spellings.items.len(),
+        world.keys.words.items.len(),
+    ];
+    terms.chain(tables).max().unwrap_or(0)
 }
 
 /// A wrapper that calls the function of this name, wherever the world is baked.
@@ -92,7 +113,7 @@ macro_rules! bake {
     )*};
     (structs: $($type:ident { $($field:ident)* })*) => {$(
         bake!($type => |value| {
-            let fields = [$({ let baked = value.$field.bake(); quote!($field: #baked) }),*];
+            let fields = [$({ let baked = Bake::bake(&value.$field); quote!($field: #baked) }),*];
             quote!(t::$type { #(#fields),* })
         });
     )*};
@@ -107,19 +128,18 @@ macro_rules! bake {
 }
 
 bake!(numbers: u16 u32 u64 i32);
-bake!(newtypes: ObjectId WordId ActionId RuleId DeedId VarId Code Direction Piece Slots);
-bake!(flags: Traits Flags Role Manner Extras);
+bake!(newtypes: ObjectId WordId ActionId PatternId Term RuleId DeedId VarId Code Direction Piece Slots);
+bake!(flags: Traits Flags Manner Extras);
 bake!(enums: Light Phase Voice SlotKind Pronoun InputForm);
 bake!(structs:
-    Object { name text terms hooks traits flags start detail initials }
+    Object { name text traits flags start detail initials }
     Detail { article plural inside appears weight capacity key brightness group pile }
     Pile { first heaps offset }
-    Room { exits shared dark }
     Exit { direction to door when barred }
-    Vocabulary { map letters starts verbs_by_length cases bearers namesakes first_name directions numerals }
+    Vocabulary { map spellings verbs_by_length cases bearers namesakes first_name directions numerals }
     Patterns { by_word list pieces }
     Pattern { action pieces fewest most slots words }
-    Action { slots hooks prepare needs body report verb pieces manner objects required reached held }
+    Action { slots prepare needs body report verb pieces manner objects required reached held }
     Keywords { phrases deeds come_first }
     Phrase { words things deeds }
     Deed { action is_verb argument subjects when }
@@ -132,7 +152,7 @@ bake!(structs:
     Choice { label form input folded when body }
     Daemon { rule subject gate }
     Property { owners first }
-    SaveKeys { objects objects_by_id vars largest_save }
+    SaveKeys { objects objects_by_id vars words largest_save }
     Packing { counts symbols }
     SavedVar { name var kind }
 );
@@ -140,10 +160,6 @@ bake!(u128 => |value| quote!(#value));
 bake!(bool => |value| quote!(#value));
 bake!(char => |value| quote!(#value));
 bake!(&str => |value| quote!(#value));
-bake!(Term => |term| {
-    let both = (term.0, term.1).bake();
-    quote!(t::Term #both)
-});
 bake!(Hook => |hook| {
     let both = (hook.0, hook.1).bake();
     quote!(t::Hook #both)
@@ -189,6 +205,19 @@ impl Bake for u8 {
 impl<T: Bake> Bake for &[T] {
     fn bake(&self) -> TokenStream {
         T::bake_slice(self)
+    }
+}
+
+impl<T: Bake, const N: usize> Bake for &[T; N] {
+    fn bake(&self) -> TokenStream {
+        T::bake_slice(*self)
+    }
+}
+
+impl<T: Bake> Bake for Lists<T> {
+    fn bake(&self) -> TokenStream {
+        let (starts, items) = (self.starts.bake(), self.items.bake());
+        quote!(t::Lists { starts: #starts, items: #items })
     }
 }
 

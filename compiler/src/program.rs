@@ -162,6 +162,11 @@ pub fn program(recipe: Recipe, platform: Option<Platform>) -> Result<Compiled<Pr
 }
 
 impl Program {
+    /// Whether it is small enough for `talekiln`'s feature `narrow`.
+    pub fn is_narrow(&self) -> bool {
+        crate::emit::largest_offset(self.world) <= u16::MAX.into()
+    }
+
     /// Writes the files, and gives all that the build script must print.
     pub fn write(&self, folder: &Path) -> std::io::Result<String> {
         self.files.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name), text))?;

@@ -41,7 +41,6 @@ fn every_limit_is_stated() {
         rule("!".repeat(20_000) + "true"),
         rule("(".repeat(20_000) + &")".repeat(20_000)),
         rule("let a = turns; a += 1;".repeat(20)),
-        rule(format!("if lamp.on {{ say(\"{}\"); }} say(\"{{turns}}\");", "word ".repeat(14_000))),
         rule(format!("say(\"{}\");", "{first}".repeat(60))),
         repeated(14, &|n| {
             format!(
@@ -99,8 +98,6 @@ fn the_limits_of_a_whole_world_are_stated() {
         repeated(17, &|n| {
             format!("[room.r{n}]\nname = 'R'\ntext = '{n}{}'\n", "x".repeat(1 << 20))
         }),
-        repeated(65_540, &|n| format!("[kind.k{n}]\n"))
-            + "[[rule]]\nafter = 'get A'\nwhen = 'A.is(k65539)'",
         format!("{FRAME}[scene.s]\n[[choice]]\nscene = 's'\ninput = '{}'", "x".repeat(251)),
         format!("{FRAME}text = '{}'", "{first}".repeat(60)),
     ];

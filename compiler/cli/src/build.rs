@@ -105,6 +105,7 @@ fn bake(program: &Program, platform: Option<Platform>) -> Result<Vec<u8>, Box<dy
     if platform.is_some_and(Platform::is_board) {
         // Symbols take no flash, and a debugger wants them.
         cargo.env("CARGO_PROFILE_RELEASE_STRIP", "false");
+        cargo.args(program.is_narrow().then_some("--features=talekiln/narrow"));
     }
     run(cargo, target.unwrap_or(""))?;
     let suffix = match platform {

@@ -5,7 +5,7 @@ use talekiln_engine::tables::{ActionId, Cell, Layout, ObjectId, Op, Phase, Servi
 use super::Checker;
 use super::names::Name;
 use super::script::{Context, SlotName};
-use super::triggers::Trigger;
+use super::triggers::{Trigger, any_of, is_one_of};
 use crate::ir::{self, Expr, Home, Script, Sign, Type};
 use crate::model::{At, Rule, Text, Timer};
 use crate::sources::Span;
@@ -185,10 +185,6 @@ impl Checker<'_> {
         let triggers: Vec<_> =
             texts.iter().filter_map(|text| Some((text, self.trigger(text)?))).collect();
         let mut occasion = Occasion { key: texts[0].value.clone(), ..Occasion::default() };
-        let only_action = triggers
-            .first()
-            .map(|first| first.1.action)
-            .filter(|&action| triggers.iter().all(|other| other.1.action == action));
         for (text, trigger) in &triggers {
             let objects = trigger.subjects.as_ref().or(places.as_ref()).or(trigger.actors.as_ref());
             match objects {
@@ -239,17 +235,11 @@ impl Checker<'_> {
                 set: None,
             }));
         }
-        let full_test = |trigger: Trigger, action_is_known: bool| match trigger.action {
-            action if action_is_known || action == ActionId::ANY => trigger.test,
-            action => {
-                Expr::op(Op::Action, []).equals(Expr::Const(action.0.into())).and(trigger.test)
-            }
-        };
-        let tests =
-            triggers.into_iter().map(|(_, trigger)| full_test(trigger, only_action.is_some()));
-        occasion.test.push(tests.fold(Expr::FALSE, Expr::or));
+        occasion.test.push(any_of(triggers.into_iter().map(|(_, trigger)| trigger)));
         for text in rule.except.iter() {
-            let is_other = self.trigger(text).map(|trigger| full_test(trigger, false).negated());
+            let is_other = self
+                .trigger(text)
+                .map(|trigger| is_one_of(&[trigger.action]).and(trigger.test).negated());
             occasion.test.extend(is_other.map(|test| self.unless(Sign::Excepted, rule, test)));
         }
         occasion

@@ -1,5 +1,6 @@
 //! Turns a rule's trigger into a test of the action, and decides where to file the rule.
 
+use indexmap::IndexMap;
 use talekiln_engine::tables::{ActionId, ObjectId, Op, Sense, Service, SlotKind, Traits};
 
 use super::Checker;
@@ -35,6 +36,28 @@ pub struct Trigger {
     pub actors: Option<Vec<ObjectId>>,
     pub answers_orders: bool,
     pub names: Vec<SlotName>,
+}
+
+/// Whether the action is one of these.
+pub fn is_one_of(actions: &[ActionId]) -> Expr {
+    let is = |action: &ActionId| Expr::op(Op::Action, []).equals(Expr::Const(action.0.into()));
+    let tests = actions.iter().map(is).reduce(Expr::or);
+    tests.filter(|_| !actions.contains(&ActionId::ANY)).unwrap_or(Expr::TRUE)
+}
+
+/// The test of a rule with these triggers. It is filed under their actions, so it needs to tell
+/// those apart only where they ask different things.
+pub fn any_of(triggers: impl Iterator<Item = Trigger>) -> Expr {
+    let mut tests = IndexMap::<ActionId, Vec<Expr>>::new();
+    triggers.for_each(|trigger| tests.entry(trigger.action).or_default().push(trigger.test));
+    let mut groups = IndexMap::<Vec<Expr>, Vec<ActionId>>::new();
+    tests.into_iter().for_each(|(action, tests)| groups.entry(tests).or_default().push(action));
+    let are_alike = groups.len() == 1;
+    let tests = groups.into_iter().map(|(tests, actions)| {
+        let test = tests.into_iter().fold(Expr::FALSE, Expr::or);
+        if are_alike { test } else { is_one_of(&actions).and(test) }
+    });
+    tests.fold(Expr::FALSE, Expr::or)
 }
 
 impl Checker<'_> {

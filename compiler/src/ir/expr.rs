@@ -93,6 +93,11 @@ impl Expr {
         if let Self::Seq(steps) = self { steps.last().map_or(self, Self::last) } else { self }
     }
 
+    /// Whether it is sure not to go on to whatever comes after it.
+    pub fn leaves(&self) -> bool {
+        matches!(self.last(), Self::Break | Self::Op(Op::Return | Op::Refuse | Op::Finish, ..))
+    }
+
     pub fn children(&self) -> impl DoubleEndedIterator<Item = &Self> {
         let (list, boxed): (&[Self], [Option<&Self>; 3]) = match self {
             Self::Op(_, _, list)

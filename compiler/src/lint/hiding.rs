@@ -85,25 +85,21 @@ impl Linter<'_> {
 
     /// With `kinds`, each case also has the wider tests that follow from its own.
     fn cases_of(&self, rule: &Rule, kinds: Option<&HashMap<ObjectId, Vec<usize>>>) -> Vec<Case> {
-        let mut actions = rule.homes.iter().filter_map(|home| match home {
+        let actions = rule.homes.iter().filter_map(|home| match home {
             Home::Object(_, action) | Home::Action(action) => Some(*action),
             Home::Agenda(_) => None,
         });
-        let only = actions.next().filter(|&first| actions.all(|other| other == first));
+        let actions: BTreeSet<_> = actions.collect();
         let is_action =
             |action: ActionId| Expr::op(Op::Action, []).equals(Expr::Const(action.0.into()));
-        let spell = |tests: Vec<&Expr>| {
-            let mut tests: Vec<_> = tests
-                .into_iter()
-                .cloned()
-                .chain(only.filter(|&only| only != ActionId::ANY).map(is_action))
-                .collect();
-            let named = (0..).map(ActionId).zip(&self.world.actions).find(|(id, _)| {
-                only.map_or_else(|| tests.contains(&is_action(*id)), |only| only == *id)
-            });
-            if named.is_none_or(|(_, action)| {
-                kinds.is_some() && !action.manner.contains(Manner::TIMELESS)
-            }) {
+        let named = |tests: &[&Expr]| {
+            actions.iter().copied().find(|&action| tests.contains(&&is_action(action)))
+        };
+        let spell = |tests: &[&Expr], action: ActionId| {
+            let mut tests: Vec<_> = tests.iter().copied().cloned().collect();
+            tests.push(is_action(action));
+            let verb = self.world.actions.get(action.index()).filter(|_| kinds.is_some());
+            if verb.is_some_and(|verb| !verb.manner.contains(Manner::TIMELESS)) {
                 tests.push(is_action(ActionId::ANY));
             }
             for test in tests.clone() {
@@ -121,7 +117,18 @@ impl Linter<'_> {
             }
             tests.iter().map(|test| format!("{test:?}")).collect()
         };
-        cases(&rule.when.expr).into_iter().map(spell).collect()
+        let cases = cases(&rule.when.expr);
+        // A rule that never asks which action it is holds alike for all of its own.
+        let asks = cases.iter().any(|case| named(case).is_some());
+        let mut spelt = vec![];
+        for case in &cases {
+            if asks {
+                spelt.push(spell(case, named(case).unwrap_or(ActionId::ANY)));
+            } else {
+                spelt.extend(actions.iter().map(|&action| spell(case, action)));
+            }
+        }
+        spelt
     }
 
     pub(super) fn hidden_patterns(&mut self) {

@@ -11,31 +11,31 @@ impl Linter<'_> {
     /// Follows the parser's ranking: a noun beats an adjective, and a whole name beats a part.
     pub(super) fn unnameable(&mut self) {
         let tables = self.tables;
-        let terms = |thing: ObjectId| tables.objects[thing.index()].terms;
+        let terms = |thing: ObjectId| tables.terms_of(thing);
         let has = |thing, word, role| {
-            terms(thing).iter().any(|term: &Term| term.0 == word && term.1.contains(role))
+            terms(thing).iter().any(|term: &Term| term.word() == word && term.role().contains(role))
         };
         // Twins answer to the same words, so the first of each name stands for all.
         let (mut bearers, mut seen) = (HashMap::<WordId, Vec<ObjectId>>::new(), HashMap::new());
         for (id, thing) in self.written(false) {
             if seen.insert((&thing.name, &thing.tags, self.home(id)), ()).is_none() {
-                terms(id).iter().for_each(|term| bearers.entry(term.0).or_default().push(id));
+                terms(id).iter().for_each(|term| bearers.entry(term.word()).or_default().push(id));
             }
         }
         for (id, thing) in self.written(false) {
             let rivals = terms(id)
                 .iter()
-                .filter_map(|term| bearers.get(&term.0))
+                .filter_map(|term| bearers.get(&term.word()))
                 .min_by_key(|rivals| rivals.len());
             let is_as_good = |&&other: &&ObjectId| {
-                terms(id).iter().all(|term| has(other, term.0, term.1 & Role::NOUN))
+                terms(id).iter().all(|term| has(other, term.word(), term.role() & Role::NOUN))
                     && terms(other).iter().all(|term| {
-                        !term.1.contains(Role::IN_NAME) || has(id, term.0, Role::IN_NAME)
+                        !term.role().contains(Role::IN_NAME) || has(id, term.word(), Role::IN_NAME)
                     })
                     && english::fold(&self.object(other).name) != english::fold(&thing.name)
                     && self.home(id).zip(self.home(other)).is_none_or(|(one, other)| one == other)
             };
-            if terms(id).iter().all(|term| term.1.is_empty()) {
+            if terms(id).iter().all(|term| term.role().is_empty()) {
                 self.warn(
                     "unnameable",
                     thing.span,

@@ -46,12 +46,11 @@ impl Linter<'_> {
     pub(super) fn prose(&mut self) {
         let mut known = HashMap::<ObjectId, HashSet<&[u8]>>::new();
         let mut spellings = |room, thing: ObjectId| {
-            let terms =
-                self.tables.objects[thing.index()].terms.iter().filter(|term| !term.1.is_empty());
+            let terms = self.tables.terms_of(thing).iter().filter(|term| !term.role().is_empty());
             known
                 .entry(room)
                 .or_default()
-                .extend(terms.map(|term| self.tables.vocabulary.spelling(term.0)));
+                .extend(terms.map(|term| self.tables.vocabulary.spelling(term.word())));
         };
         // What starts offstage, or in the player's hands, could be anywhere.
         self.written(false).for_each(|(id, _)| spellings(self.world.starting_room(id), id));

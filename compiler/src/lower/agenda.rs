@@ -65,15 +65,14 @@ fn cells_read(expr: &Expr, layout: &Layout) -> Option<Vec<usize>> {
         Expr::Const(_)
         | Expr::Literal(_)
         | Expr::If(..)
-        | Expr::Op(
-            Op::Not | Op::Equal | Op::EqualTo | Op::Less | Op::Greater | Op::Add | Op::Subtract,
-            ..,
-        ) => Some(
-            expr.children()
-                .map(|child| cells_read(child, layout))
-                .collect::<Option<Vec<_>>>()?
-                .concat(),
-        ),
+        | Expr::Op(Op::Not | Op::Equal | Op::Less | Op::Greater | Op::Add | Op::Subtract, ..) => {
+            Some(
+                expr.children()
+                    .map(|child| cells_read(child, layout))
+                    .collect::<Option<Vec<_>>>()?
+                    .concat(),
+            )
+        }
         _ => None,
     }
 }

@@ -107,8 +107,7 @@ impl<'w> Folder<'w> {
             step => Vec::new().into_iter().chain(Some(step)),
         };
         for step in steps.into_iter().flat_map(opened) {
-            let leaves =
-                matches!(step, Expr::Break | Expr::Op(Op::Return | Op::Refuse | Op::Finish, ..));
+            let leaves = step.leaves();
             match (flat.last(), step) {
                 (_, Expr::Nothing) => {}
                 (Some(Expr::Op(Op::Capital, ..)), Expr::Op(Op::PrintThe, _, who))
@@ -187,9 +186,6 @@ impl<'w> Folder<'w> {
                 self.op(op, operand, arguments.into_iter().rev().collect())
             }
             (Op::Equal, [_, Expr::Const(0)]) => arguments.remove(0).negated(),
-            (Op::Equal, &[_, Expr::Const(small @ 1..=0xFFFF)]) => {
-                Expr::Op(Op::EqualTo, small as u32, vec![arguments.remove(0)])
-            }
             (Op::Property | Op::SetProperty, [Expr::Const(owner), ..]) => {
                 let property = &self.world.properties[operand as usize];
                 match property.owners.binary_search(&self.object(*owner).original) {
@@ -203,6 +199,9 @@ impl<'w> Folder<'w> {
             }
             (Op::Run, [Expr::Literal(text)]) => Expr::Print(text.clone()),
             (Op::PrintDigits, [Expr::Const(number)]) => Expr::Print(number.to_string()),
+            (Op::PrintSubject, [Expr::Const(_)]) => {
+                self.sequence(vec![Expr::op(Op::Capital, []), self.op(Op::PrintThe, 0, arguments)])
+            }
             (Op::PrintThe, &[Expr::Const(object)])
                 if object > ObjectId::PLAYER.value()
                     && !self.object(object).traits.contains(Traits::PILE) =>
@@ -229,7 +228,6 @@ impl<'w> Folder<'w> {
             (Op::Actor, _) if !self.world.has_actors => ObjectId::PLAYER.value(),
             (Op::Not, [Expr::Const(value)]) => (*value == 0).into(),
             (Op::Equal, [Expr::Const(left), Expr::Const(right)]) => (left == right).into(),
-            (Op::EqualTo, [Expr::Const(value)]) => (*value == operand as i32).into(),
             (Op::Less, [Expr::Const(left), Expr::Const(right)]) => (left < right).into(),
             (Op::Greater, [Expr::Const(left), Expr::Const(right)]) => (left > right).into(),
             (Op::Trait, [Expr::Const(object)]) => bit(self.object(*object).traits.bits()),
@@ -251,10 +249,23 @@ impl<'w> Folder<'w> {
 }
 
 fn branch(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
-    if then == otherwise && is_pure(&condition) {
-        then
-    } else {
-        Expr::branch(condition, then, otherwise)
+    match (then, otherwise) {
+        (then, otherwise) if then == otherwise && is_pure(&condition) => then,
+        (Expr::Const(1), Expr::Const(0)) if is_truth(&condition) => condition,
+        (then, otherwise) => Expr::branch(condition, then, otherwise),
+    }
+}
+
+/// Whether it is sure to be 0 or 1.
+fn is_truth(expr: &Expr) -> bool {
+    use Op::*;
+    match expr {
+        Expr::Const(value) => matches!(value, 0 | 1),
+        Expr::If(_, then, otherwise) => is_truth(then) && is_truth(otherwise),
+        Expr::Op(op, ..) => {
+            matches!(op, Not | Equal | Less | Greater | Flag | Trait | InSet | Holds | Has | Sees)
+        }
+        _ => matches!(expr, Expr::Service(Service::Mentions, _)),
     }
 }
 
@@ -269,9 +280,9 @@ fn is_pure(expr: &Expr) -> bool {
                 | Property
                 | Cell
                 | Actor
+                | Action
                 | Not
                 | Equal
-                | EqualTo
                 | Less
                 | Greater
                 | Flag

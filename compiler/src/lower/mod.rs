@@ -4,8 +4,11 @@
 
 mod agenda;
 mod assemble;
+mod block;
+mod encode;
 mod fold;
 mod keywords;
+mod lists;
 mod pack;
 mod prose;
 mod saves;
@@ -14,8 +17,8 @@ mod vocabulary;
 use indexmap::IndexSet;
 use talekiln_engine::tables::{
     Action, ActionId, Choice, Code, Detail, Exit, Extras, Flags, Hook, Layout, Manner, Message,
-    Object, ObjectId, Op, Phase, Pile, Property, Role, Room, Rule, RuleId, Scene, Seats, Service,
-    Slot, Slots, Traits, Uses, World,
+    Object, ObjectId, Op, Phase, Pile, Property, Role, Rule, RuleId, Scene, Seats, Service, Slot,
+    Slots, Term, Traits, Uses, World,
 };
 
 use crate::diagnostics::Diagnostics;
@@ -23,13 +26,13 @@ use crate::english;
 use crate::ir::{self, Expr, Home, Piece};
 use assemble::Assembler;
 use fold::Folder;
+use lists::lists;
 use pack::Packer;
 use vocabulary::Words;
 
 /// The tables, and what is needed to write them as Rust but cannot be read back from them.
 pub struct Lowered {
     pub world: &'static World,
-
     pub sizes: [u32; 8],
 }
 
@@ -94,17 +97,13 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
         .map(|(index, action)| lowerer.action(index, action))
         .collect();
     let patterns = lowerer.words.finish_patterns(patterns, lowerer.assembler.diagnostics);
-    let objects: Vec<_> = (0..)
+    let (objects, terms): (Vec<_>, Vec<_>) = (0..)
         .map(ObjectId)
         .zip(&world.objects)
         .map(|(id, object)| lowerer.object(id, object))
-        .collect();
-    let rooms: Vec<_> = world
-        .objects
-        .iter()
-        .filter(|object| object.traits.contains(Traits::ROOM))
-        .map(|room| lowerer.room(room))
-        .collect();
+        .unzip();
+    let (rooms, exits): (Vec<_>, Vec<_>) = world.rooms().map(|room| lowerer.room(room.1)).unzip();
+    let traits = objects.iter().map(|object| object.traits).collect();
     let rules: Vec<_> = world.rules.iter().map(|rule| lowerer.rule(rule)).collect();
     let scenes: Vec<_> = world.scenes.iter().map(|scene| lowerer.scene(scene)).collect();
     let Lowerer { mut assembler, mut words, mut hooks, details, groups, heaps, .. } = lowerer;
@@ -157,15 +156,18 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
     let tables = World {
         id: world.id.clone().leak(),
         objects: objects.leak(),
-        article_length: world.definite_article().len() as u8,
+        article_length: kept_article(&assembler).len() as u8,
         first_nameless: ObjectId(
             world.objects.partition_point(|object| !object.traits.contains(Traits::NAMELESS))
                 as u16,
         ),
         details: Vec::from_iter(details).leak(),
+        terms: lists(terms),
         rooms: rooms.leak(),
+        exits: lists(exits),
+        shared: lists(world.rooms().map(|room| room.1.shared.clone())),
         heaps: heaps.leak(),
-        sets: world.sets.iter().map(|set| &*set.clone().leak()).collect::<Vec<_>>().leak(),
+        sets: lists(world.sets.clone()),
         patterns,
         keywords,
         seats,
@@ -174,6 +176,8 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
         scenes: scenes.leak(),
         first_scene: world.first_scene,
         hooks: hooks.pop().unwrap_or_default().leak(),
+        action_hooks: lists(hooks.split_off(world.objects.len())),
+        object_hooks: lists(hooks),
         agenda: agenda::agenda(world, &layout, &mut assembler),
         vars: vars.leak(),
         properties: world
@@ -186,6 +190,7 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
             .collect::<Vec<_>>()
             .leak(),
         messages: messages.leak(),
+        routines: assembler.routines().leak(),
         code: assembler.finish().leak(),
         vocabulary: words.finish(
             std::mem::take(&mut assembler.letters),
@@ -196,12 +201,7 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
         natives: &[],
         uses: Uses {
             extras,
-            traits: world
-                .objects
-                .iter()
-                .map(|object| object.traits)
-                .chain([Traits::COUNTABLE])
-                .collect(),
+            traits,
             ops: assembler.ops,
             services: assembler.services,
             slot_kinds: world
@@ -237,6 +237,11 @@ fn file_hooks(world: &ir::World) -> Vec<Vec<Hook>> {
     hooks
 }
 
+/// What names are stored with, so that "the lamp" is one piece to print.
+fn kept_article<'w>(assembler: &Assembler<'w>) -> &'w str {
+    if assembler.folder.is_small { "" } else { assembler.world.definite_article() }
+}
+
 fn starting_value(start: &Expr, assembler: &mut Assembler) -> i32 {
     match start {
         Expr::Const(value) => *value,
@@ -261,9 +266,8 @@ impl Lowerer<'_> {
                 line,
             )
         });
-        let slots = action.slots.iter().map(|slot| Slot {
+        let mut slots = action.slots.iter().map(|slot| Slot {
             kind: slot.kind,
-
             prefer: assembler.script(&slot.prefer),
             all: if has_lists { assembler.script(&slot.all) } else { Code::NONE },
         });
@@ -275,8 +279,7 @@ impl Lowerer<'_> {
             _ => (Default::default(), self.words.pieces(&[])),
         };
         Action {
-            slots: slots.collect::<Vec<_>>().leak(),
-            hooks: std::mem::take(&mut self.hooks[self.world.objects.len() + index]).leak(),
+            slots: Box::leak(std::array::from_fn(|_| slots.next().unwrap_or(Slot::NONE)).into()),
             prepare: assembler.script(&action.prepare),
             needs: assembler.script(&action.needs),
             body: assembler.script(&action.body),
@@ -300,9 +303,9 @@ impl Lowerer<'_> {
             || (self.ruled.contains(&ActionId::ANY) && !action.manner.contains(Manner::TIMELESS))
     }
 
-    fn object(&mut self, id: ObjectId, object: &ir::Object) -> Object {
+    fn object(&mut self, id: ObjectId, object: &ir::Object) -> (Object, Vec<Term>) {
         if !id.is_some() {
-            return Object::NONE;
+            return (Object::NONE, vec![]);
         }
         let assembler = &mut self.assembler;
         let mut detail = Detail {
@@ -331,23 +334,23 @@ impl Lowerer<'_> {
         }
         let terms = self.words.terms(id, object);
         let mut traits = object.traits;
-        traits.set(Traits::COUNTABLE, terms.iter().any(|term| term.1.contains(Role::PLURAL)));
-        let the =
-            if object.traits.contains(Traits::PROPER) { "" } else { self.world.definite_article() };
-        Object {
+        traits.set(Traits::COUNTABLE, terms.iter().any(|term| term.role().contains(Role::PLURAL)));
+        traits.set(Traits::RULED, !self.hooks[id.index()].is_empty());
+        let the = if object.traits.contains(Traits::PROPER) { "" } else { kept_article(assembler) };
+        let object = Object {
             name: assembler.literal(&format!("{the}{}", object.name)),
             text: assembler.script(&object.text),
-            initials: terms.iter().fold(0, |bits, term| bits | term.0.bit()),
-            terms: terms.leak(),
-            hooks: std::mem::take(&mut self.hooks[id.index()]).leak(),
+            initials: terms.iter().fold(0, |bits, term| bits | term.word().bit()),
             traits,
             flags: object.flags,
             start: object.start,
             detail: self.details.insert_full(detail).0 as u16,
-        }
+        };
+        (object, terms)
     }
 
-    fn room(&mut self, room: &ir::Object) -> Room {
+    /// When it is dark, and its exits.
+    fn room(&mut self, room: &ir::Object) -> (Code, Vec<Exit>) {
         let exits = room.exits.iter().map(|exit| Exit {
             direction: exit.direction,
             to: exit.to,
@@ -356,11 +359,7 @@ impl Lowerer<'_> {
             barred: self.assembler.script(&exit.barred),
         });
         let exits: Vec<_> = exits.collect();
-        Room {
-            exits: exits.leak(),
-            shared: room.shared.clone().leak(),
-            dark: self.assembler.script_unless(&room.dark, &Expr::FALSE),
-        }
+        (self.assembler.script_unless(&room.dark, &Expr::FALSE), exits)
     }
 
     fn scene(&mut self, scene: &ir::Scene) -> Scene {

@@ -37,6 +37,9 @@ pub fn join(steps: Vec<Expr>, defines: &Defines) -> Vec<Expr> {
         }
         match (&step, joined.last_mut()) {
             (Expr::Print(text), _) if text.is_empty() => {}
+            (Expr::Op(Op::PrintThe, _, object), Some(capital @ Expr::Op(Op::Capital, ..))) => {
+                *capital = Expr::Op(Op::PrintSubject, 0, object.clone())
+            }
             (Expr::Print(text), Some(Expr::Print(before))) => before.push_str(text),
             (Expr::Print(text), Some(before)) if text == "\n" && ends_in_literals(before) => {
                 end_lines(before)
@@ -61,7 +64,10 @@ fn has_word_at(expr: &Expr, edge: Edge, defines: &Defines) -> bool {
                 if edge == Edge::Start { text.chars().next() } else { text.chars().next_back() };
             letter.is_some_and(|letter| !letter.is_ascii_whitespace())
         }
-        Expr::Op(Op::PrintThe | Op::PrintA | Op::PrintList | Op::PrintDigits, ..)
+        Expr::Op(
+            Op::PrintThe | Op::PrintSubject | Op::PrintA | Op::PrintList | Op::PrintDigits,
+            ..,
+        )
         | Expr::Service(Service::InWords, _) => true,
         Expr::Op(Op::Capital, ..) => edge == Edge::Start,
         Expr::If(_, then, otherwise) => {

@@ -1,11 +1,10 @@
 //! The names that saves use, and what each player of a shared world has a copy of.
 
-use std::collections::HashMap;
-
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use talekiln_engine::tables::{Code, ObjectId, SaveKeys, SavedVar, Seats, Traits, VarId, VarKind};
 
 use super::assemble::Assembler;
+use super::lists::lists;
 use crate::ir::{self, Type};
 
 pub fn seats(world: &ir::World, keys: &SaveKeys) -> Seats {
@@ -28,7 +27,8 @@ pub fn seats(world: &ir::World, keys: &SaveKeys) -> Seats {
 
 pub fn save_keys(world: &ir::World, is_saved: bool, assembler: &mut Assembler) -> SaveKeys {
     if !is_saved {
-        return SaveKeys { objects: &[], objects_by_id: &[], vars: &[], largest_save: 0 };
+        let words = lists([[]]);
+        return SaveKeys { objects: &[], objects_by_id: &[], vars: &[], words, largest_save: 0 };
     }
     let saved = world.objects.iter().take_while(|object| !object.traits.contains(Traits::NAMELESS));
     let objects: Vec<_> = saved.map(|object| assembler.literal(&object.id)).collect();
@@ -38,18 +38,15 @@ pub fn save_keys(world: &ir::World, is_saved: bool, assembler: &mut Assembler) -
         .filter(|(id, object)| object.original == *id && !object.id.is_empty());
     let mut by_id: Vec<_> = named.map(|(id, _)| id).collect();
     by_id.sort_by_key(|object| &world.objects[object.index()].id);
-    let mut choices = HashMap::new();
+    let mut choices = IndexMap::<_, IndexSet<Code>>::new();
     let mut vars: Vec<_> = (0..).map(VarId).zip(&world.vars).collect();
     vars.sort_by_key(|(_, var)| &var.name);
     let vars = vars.into_iter().map(|(id, var)| {
         let mut words = |key, words: &[String]| {
-            let literals = || -> &[Code] {
-                Vec::from_iter(
-                    words.iter().map(|word| assembler.literal(word)).collect::<IndexSet<_>>(),
-                )
-                .leak()
-            };
-            VarKind::Word(choices.entry(key).or_insert_with(literals))
+            let list = choices.entry(key);
+            let kind = VarKind::Word(list.index() as u16);
+            list.or_insert_with(|| words.iter().map(|word| assembler.literal(word)).collect());
+            kind
         };
         let kind = match var.kind {
             Type::Bool => VarKind::Bool,
@@ -63,6 +60,7 @@ pub fn save_keys(world: &ir::World, is_saved: bool, assembler: &mut Assembler) -
     });
     SaveKeys {
         vars: vars.collect::<Vec<_>>().leak(),
+        words: lists(choices.into_values()),
         objects: objects.leak(),
         largest_save: largest_save(world) as u32,
         objects_by_id: by_id.leak(),

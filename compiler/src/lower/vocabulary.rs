@@ -5,9 +5,11 @@ use std::collections::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 use phf_generator::ptrhash::generate_hash_with_hash_fn;
 use talekiln_engine::tables::{
-    self, Map, ObjectId, Patterns, Role, Sense, SlotKind, Slots, Term, Traits, Vocabulary, WordId,
+    self, Lists, Map, ObjectId, PatternId, Patterns, Role, Sense, SlotKind, Slots, Term, Traits,
+    Vocabulary, WordId,
 };
 
+use super::lists::lists;
 use crate::diagnostics::Diagnostics;
 use crate::english;
 use crate::ir::{Object, Pattern, Piece, World};
@@ -68,7 +70,7 @@ impl<'w> Words<'w> {
     }
 
     /// Must come first, so that the words that start a pattern get the lowest ids.
-    pub fn patterns(&mut self) -> (Vec<u16>, Vec<tables::Pattern>) {
+    pub fn patterns(&mut self) -> (Lists<PatternId>, Vec<tables::Pattern>) {
         let firsts = self.world.patterns.iter().filter_map(|pattern| {
             if let Piece::Word(words) = &pattern.pieces[0] { Some(words) } else { None }
         });
@@ -90,11 +92,12 @@ impl<'w> Words<'w> {
                 all => filed.push((WordId::UNKNOWN, pattern, all)),
             }
         }
-        filed.sort_by_key(|pattern| pattern.0);
-        let by_word = (0..=self.words.len())
-            .map(|word| filed.partition_point(|pattern| pattern.0.index() < word) as u16)
-            .collect();
-        (by_word, filed.into_iter().map(|(_, pattern, rest)| self.pattern(pattern, rest)).collect())
+        let (mut by_word, mut list) = (vec![vec![]; self.words.len()], IndexSet::new());
+        for (first, pattern, rest) in filed {
+            let id = list.insert_full(self.pattern(pattern, rest)).0;
+            by_word[first.index()].push(PatternId(id as u16));
+        }
+        (lists(by_word), Vec::from_iter(list))
     }
 
     fn pattern(&mut self, pattern: &Pattern, rest: &[Piece]) -> tables::Pattern {
@@ -138,7 +141,7 @@ impl<'w> Words<'w> {
 
     pub fn finish_patterns(
         &mut self,
-        (by_word, list): (Vec<u16>, Vec<tables::Pattern>),
+        (by_word, list): (Lists<PatternId>, Vec<tables::Pattern>),
         diagnostics: &mut Diagnostics,
     ) -> Patterns {
         if self.words.len() > tables::Piece::WORDS
@@ -154,11 +157,7 @@ impl<'w> Words<'w> {
             );
         }
         self.first_name = WordId(self.words.len() as u16);
-        Patterns {
-            by_word: by_word.leak(),
-            list: list.leak(),
-            pieces: std::mem::take(&mut self.pieces).leak(),
-        }
+        Patterns { by_word, list: list.leak(), pieces: std::mem::take(&mut self.pieces).leak() }
     }
 
     pub fn noun_of(&self, phrase: &str) -> Option<String> {
@@ -223,17 +222,17 @@ impl<'w> Words<'w> {
             !word.is_empty() && !matches!(sense, Some(Sense::Filler | Sense::Then))
         });
         let terms: Vec<_> =
-            roles.into_iter().map(|(word, role)| Term(self.id(&word), role)).collect();
+            roles.into_iter().map(|(word, role)| Term::new(self.id(&word), role)).collect();
         for word in terms
             .iter()
             .filter(|_| !is_room)
-            .filter_map(|term| term.0.index().checked_sub(self.first_name.index()))
+            .filter_map(|term| term.word().index().checked_sub(self.first_name.index()))
         {
             self.namesakes.resize(self.namesakes.len().max(word + 1), vec![]);
             self.namesakes[word].push(id);
         }
         if self.afar[usize::from(!is_room)] {
-            self.bearers.extend(terms.iter().map(|term| (term.0, id)));
+            self.bearers.extend(terms.iter().map(|term| (term.word(), id)));
         }
         terms
     }
@@ -263,16 +262,16 @@ impl<'w> Words<'w> {
             .iter()
             .map(|index| (WordId((index + 1) as u16), self.words[index + 1]))
             .collect();
-        let ends = self.words.keys().scan(0, |end, word| {
-            *end += word.len() as u32;
-            Some(*end)
-        });
         letters.extend(
             self.words
                 .keys()
                 .flat_map(|word| word.chars())
                 .filter(|letter| !letter.is_ascii() || *letter == '\''),
         );
+        // These are only short cuts.
+        if is_small {
+            (self.bearers, self.namesakes) = Default::default();
+        }
         self.bearers.sort();
         let few = |things: &Vec<ObjectId>| {
             std::array::from_fn(|index| {
@@ -290,19 +289,11 @@ impl<'w> Words<'w> {
                 remap: hash.remap.leak(),
                 entries: entries.leak(),
             },
-            letters: self.words.keys().flat_map(|word| word.bytes()).collect::<Vec<_>>().leak(),
-            starts: [0].into_iter().chain(ends).collect::<Vec<_>>().leak(),
+            spellings: lists(self.words.keys().map(|word| word.bytes())),
             verbs_by_length: self.verbs_by_length.leak(),
             cases: cases(&letters).leak(),
             bearers: self.bearers.leak(),
-            // They are only a short cut.
-            namesakes: self
-                .namesakes
-                .iter()
-                .filter(|_| !is_small)
-                .map(few)
-                .collect::<Vec<_>>()
-                .leak(),
+            namesakes: self.namesakes.iter().map(few).collect::<Vec<_>>().leak(),
             first_name: self.first_name,
             directions: directions.leak(),
             numerals: numerals.leak(),

@@ -51,7 +51,7 @@ impl<W: Tables> Engine<'_, W> {
                 }
             }
         } else if !self.has_ended() {
-            for exit in self.world.room(room).exits.iter().filter(|exit| exit.to.is_some()) {
+            for exit in self.world.exits_of(room).iter().filter(|exit| exit.to.is_some()) {
                 if exit.direction.0 != 0 {
                     self.print_direction(exit.direction.0.into());
                     self.end_line();

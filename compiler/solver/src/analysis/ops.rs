@@ -33,7 +33,7 @@ impl Walker<'_> {
     }
 
     fn property(&self, property: u32, owner: ObjectId) -> Option<Part> {
-        self.model.game.world.property(property as u16, owner).map(Part::Var)
+        self.model.game.world.property(property as usize, owner).map(Part::Var)
     }
 
     fn store(&mut self, part: Part, values: &Values) -> Values {
@@ -225,17 +225,22 @@ impl Walker<'_> {
             | Op::JumpBack
             | Op::JumpIf
             | Op::JumpUnless
-            | Op::JumpOnFlag
-            | Op::JumpOnTrait
-            | Op::JumpOnEqual
+            | Op::JumpIfEqual
+            | Op::JumpUnlessEqual
+            | Op::JumpIfFlag
+            | Op::JumpUnlessFlag
+            | Op::JumpIfTrait
+            | Op::JumpUnlessTrait
+            | Op::Give
+            | Op::Extend
             | Op::Call
-            | Op::Routine
-            | Op::Byte
-            | Op::Short
+            | Op::CallWithMore
+            | Op::Serve
+            | Op::ServeWithMore
             | Op::Number
             | Op::Load
             | Op::Store
-            | Op::EqualTo
+            | Op::PrintSubject
             | Op::Print
             | Op::PrintLast
             | Op::Unpack

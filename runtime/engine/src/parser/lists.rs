@@ -161,8 +161,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     fn is_excepted(&self, list: List, object: ObjectId) -> bool {
-        let (terms, exceptions) =
-            (self.world.object(object).terms, list.exceptions.cut(list.tokens));
+        let (terms, exceptions) = (self.world.terms_of(object), list.exceptions.cut(list.tokens));
         exceptions.split(Token::is_joint).any(|name| match name {
             [] => false,
             [Token { sense: Sense::Pronoun(pronoun), .. }] => self.antecedent(*pronoun) == object,

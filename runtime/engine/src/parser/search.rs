@@ -4,9 +4,7 @@ use super::Token;
 use crate::SHORT_CUTS;
 use crate::engine::Engine;
 use crate::state::Barrier;
-use crate::tables::{
-    FEW, Flags, Object, ObjectId, Role, SLOTS, SlotKind, Tables, Term, Traits, WordId,
-};
+use crate::tables::{FEW, Flags, ObjectId, Role, SLOTS, SlotKind, Tables, Term, Traits, WordId};
 
 /// A hunt for what could fill one slot of the command being parsed.
 #[derive(Clone, Copy)]
@@ -40,7 +38,7 @@ pub(super) const WHOLE_NAME: u8 = 1;
 
 #[inline]
 fn role_of(terms: &[Term], token: &Token) -> Option<Role> {
-    terms.iter().find(|term| term.0 == token.word).map(|term| term.1)
+    terms.iter().find(|term| term.word() == token.word).map(|term| term.role())
 }
 
 /// Whether every word is one of the terms, and some word really names it.
@@ -55,13 +53,6 @@ impl Pick {
     #[inline]
     pub fn only(object: ObjectId) -> Self {
         Self { object, rank: 0, rivals: false, twins: false }
-    }
-}
-
-impl Search<'_> {
-    #[cfg_attr(not(small), inline(always))]
-    fn names(&self, object: &Object) -> bool {
-        object.initials & self.initial == self.initial && fits(object.terms, self.words)
     }
 }
 
@@ -95,7 +86,9 @@ impl<W: Tables> Engine<'_, W> {
                 ),
             };
             if !object.is_some()
-                || (search.names(self.world.object(object)) && self.knows(self.act.actor, object))
+                || (self.world.object(object).initials & search.initial == search.initial
+                    && fits(self.world.terms_of(object), search.words)
+                    && self.knows(self.act.actor, object))
             {
                 return object;
             }
@@ -109,20 +102,22 @@ impl<W: Tables> Engine<'_, W> {
             object = world.vocabulary.bearer_after(word, object);
             let is_room = world.is_room(object);
             let known = match search.kind {
-                _ if !object.is_some() => return object,
+                _ if !object.is_some() || object.index() >= world.objects.len() => {
+                    return ObjectId::NONE;
+                }
                 // Rooms come first, so there are no more.
                 SlotKind::Room if !is_room && object != ObjectId::PLAYER => return ObjectId::NONE,
                 SlotKind::Room => is_room && self.knows_room(here, object),
                 _ => !is_room && self.state.amount(object) > 0,
             };
-            if known && fits(world.object(object).terms, search.words) {
+            if known && fits(world.terms_of(object), search.words) {
                 return object;
             }
         }
     }
 
     pub(crate) fn knows_room(&self, here: ObjectId, room: ObjectId) -> bool {
-        let is_next_door = || self.world.room(here).exits.iter().any(|exit| exit.to == room);
+        let is_next_door = || self.world.exits_of(here).iter().any(|exit| exit.to == room);
         room == here || self.state.is(room, Flags::VISITED) || is_next_door()
     }
 
@@ -141,7 +136,7 @@ impl<W: Tables> Engine<'_, W> {
         let mut found = None;
         for &object in few.iter().take_while(|object| object.is_some()) {
             let is_meant =
-                self.knows(self.act.actor, object) && fits(self.world.object(object).terms, words);
+                self.knows(self.act.actor, object) && fits(self.world.terms_of(object), words);
             if is_meant && found.replace(object).is_some() {
                 return self.pick_among(slot, words);
             }
@@ -165,8 +160,7 @@ impl<W: Tables> Engine<'_, W> {
             && state.all_within(room, &mut keep)
             && self
                 .world
-                .room(room)
-                .shared
+                .shared_in(room)
                 .iter()
                 .all(|&shared| keep(shared) && state.all_within(shared, &mut keep))
     }
@@ -200,10 +194,11 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     pub(super) fn rank(&mut self, search: &Search, object: ObjectId) -> u8 {
-        let terms = self.world.object(object).terms;
-        let in_name = terms.iter().filter(|term| term.1.contains(Role::IN_NAME));
-        let whole =
-            in_name.into_iter().all(|term| search.words.iter().any(|token| token.word == term.0));
+        let terms = self.world.terms_of(object);
+        let in_name = terms.iter().filter(|term| term.role().contains(Role::IN_NAME));
+        let whole = in_name
+            .into_iter()
+            .all(|term| search.words.iter().any(|token| token.word == term.word()));
         let prefer = self.act.verb.slot(search.slot).prefer;
         u8::from(!self.is_in_other_slot(search.slot, object)) * NOT_IN_OTHER_SLOT
             + u8::from(self.is_named_by_noun(search, object)) * NAMED_BY_NOUN
@@ -237,7 +232,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     pub(super) fn is_named_by_noun(&self, search: &Search, object: ObjectId) -> bool {
-        let terms = self.world.object(object).terms;
+        let terms = self.world.terms_of(object);
         let mut roles = search.words.iter().filter_map(|token| role_of(terms, token));
         roles.any(|role| role.intersects(Role::NOUN | Role::PLURAL))
     }
@@ -245,9 +240,9 @@ impl<W: Tables> Engine<'_, W> {
     /// Whether the words ask for more than one of it.
     #[inline]
     pub(super) fn is_plural(&self, words: &[Token], object: ObjectId) -> bool {
-        let object = self.world.object(object);
-        let mut roles = words.iter().filter_map(|token| role_of(object.terms, token));
-        object.traits.contains(Traits::COUNTABLE)
+        let mut roles =
+            words.iter().filter_map(|token| role_of(self.world.terms_of(object), token));
+        self.world.is(object, Traits::COUNTABLE)
             && roles.any(|role| role & (Role::PLURAL | Role::NOUN) == Role::PLURAL)
     }
 

@@ -125,7 +125,7 @@ impl<W: Tables> Engine<'_, W> {
         if index > 0 || words.tokens.iter().any(|token| token.sense == Sense::Comma) {
             self.act = failure.command.act;
             self.each_fit(&self.search(0, &[]), &mut |_, object| {
-                world.object(object).terms.iter().for_each(|term| consider(term.0));
+                world.terms_of(object).iter().for_each(|term| consider(term.word()));
             });
         }
         if matches!(failure.fault, Fault::Words(Message::UnknownPlace | Message::NotADirection, _))
@@ -133,12 +133,12 @@ impl<W: Tables> Engine<'_, W> {
             let here = self.state.room_of(self.act.actor);
             for room in (ObjectId::FIRST_ROOM.0..).map(ObjectId).take(world.rooms.len()) {
                 if self.knows_room(here, room) {
-                    world.object(room).terms.iter().for_each(|term| consider(term.0));
+                    world.terms_of(room).iter().for_each(|term| consider(term.word()));
                 }
             }
         }
         let meant = meant.filter(|_| !unsure)?;
-        let mut patterns = world.patterns.starting_with(meant).iter();
+        let mut patterns = world.patterns.starting_with(meant);
         let risky = index == 0
             && patterns
                 .any(|pattern| world.action(pattern.action).manner.contains(Manner::DELIBERATE));

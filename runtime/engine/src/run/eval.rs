@@ -1,13 +1,15 @@
 //! The evaluator for rules and texts.
 
+use super::frame::Frame;
+use super::services::serve;
 use crate::SHORT_CUTS;
 use crate::engine::{Act, Engine, Flow, Outcome, Span};
 use crate::fallback::Fallback;
 use crate::state::Barrier;
 use crate::state::layout::Cell;
 use crate::tables::{
-    ACTOR_IN_FRAME, ARGUMENTS, ActionId, Code, Direction, Exit, Flags, JUMP_IF_TRUE,
-    LONGEST_INSTRUCTION, Message, ObjectId, Op, SLOTS, Tables, Traits, VarId,
+    ARGUMENTS, ActionId, Code, Direction, Exit, Flags, LONGEST_INSTRUCTION, Message, ObjectId, Op,
+    PLACES, SLOT_PLACES, Tables, Traits, VarId,
 };
 use crate::text::Hold;
 
@@ -62,223 +64,194 @@ impl<W: Tables> Engine<'_, W> {
                 self.print(text.get(..usize::from(*length)).or_rarely(&[]));
                 0
             }
-            code => self.evaluate(code.or_rarely(&[]), arguments),
+            _ => self.evaluate(start.index(), arguments),
         }
     }
 
     #[inline(never)]
-    fn evaluate(&mut self, mut rest: &'static [u8], arguments: &[i32; ARGUMENTS]) -> i32 {
+    fn evaluate(&mut self, mut at: usize, arguments: &[i32; ARGUMENTS]) -> i32 {
         if self.depth >= DEEPEST || (cfg!(target_os = "none") && self.host.is_stack_low()) {
             self.depth = STUCK;
             return 0;
         }
         self.depth += 1;
-        let world = self.world;
-        let mut frame = Frame([0; _]);
-        frame.start(arguments, &self.act);
-        let mut value = 0;
-        while let Some([op, a, b, c, d]) = rest.first_chunk::<LONGEST_INSTRUCTION>()
+        let (world, mut frame, mut high) = (self.world, Frame::new(arguments, &self.act), 0);
+        while let Some([op, bytes @ ..]) =
+            world.code.get(at..).and_then(<[_]>::first_chunk::<LONGEST_INSTRUCTION>)
             && let Some(op) = Op::decode(*op)
         {
-            // Each of these reads an operand and steps past it.
-            macro_rules! operand {
-                (byte) => {
-                    operand!(1, *a)
-                };
-                (short) => {
-                    operand!(2, u16::from_le_bytes([*a, *b]))
-                };
-                (var) => {
-                    operand!(3, VarId(u32::from_le_bytes([*a, *b, *c, 0])))
-                };
-                (left) => {
-                    operand!(1, frame.get(*a))
-                };
-                (thing) => {
-                    ObjectId::of(operand!(left))
-                };
-                (arguments $size:literal) => {
-                    operand!(1 + $size, frame.arguments(*a))
-                };
-                ($size:expr, $read:expr) => {{
-                    rest = rest.get($size..).or_rarely(&[]);
-                    $read
-                }};
+            // It is smaller to decode once for all, and quicker to decode only what is used.
+            let decoded = [frame.get(bytes[0]), frame.get(bytes[1])];
+            if !SHORT_CUTS {
+                at += op.size();
             }
-            macro_rules! jump_on {
-                (|$tested:ident| $holds:expr) => {{
-                    let $tested = operand!(4, frame.get(*a & !JUMP_IF_TRUE));
-                    let holds: bool = $holds;
-                    if holds == (*a & JUMP_IF_TRUE != 0) {
-                        operand!(usize::from(u16::from_le_bytes([*c, *d])), ());
+            macro_rules! value {
+                ($nth:literal) => {
+                    if SHORT_CUTS { frame.get(bytes[$nth]) } else { decoded[$nth] }
+                };
+            }
+            macro_rules! object {
+                ($nth:literal) => {
+                    ObjectId::of(value!($nth))
+                };
+            }
+            // Most operands are too small ever to be extended.
+            macro_rules! operand {
+                (after $arguments:literal) => {
+                    core::mem::take(&mut high) | usize::from(bytes[$arguments])
+                };
+            }
+            macro_rules! jump_if {
+                ($holds:expr, after $arguments:literal) => {{
+                    let distance = operand!(after $arguments);
+                    if $holds {
+                        at += distance;
                     }
                 }};
-            }
-            // An instruction that a baked world lacks must not bring in what it calls.
-            macro_rules! uses {
-                ($($op:ident),*) => { const { $(W::MAY_USE.op(Op::$op))||* } };
             }
             // These run other code, which may end the action.
             macro_rules! nested {
                 ($run:expr) => {{
-                    value = $run;
+                    frame.give($run);
                     if self.act.stop.is_some() {
                         break;
                     }
                 }};
             }
-            operand!(1, ());
-            let object = ObjectId::of(value);
-            match op {
-                Op::Return => break,
-                Op::JumpIf if value == 0 => operand!(2, ()),
-                Op::JumpUnless if value != 0 => operand!(2, ()),
-                Op::Jump | Op::JumpIf | Op::JumpUnless => {
-                    let distance = usize::from(operand!(short));
-                    operand!(distance, ());
-                }
-                Op::JumpOnFlag if uses!(JumpOnFlag) => {
-                    jump_on!(|tested| self.state.flags(ObjectId::of(tested)).bits() >> (*b % 16)
-                        & 1
-                        != 0)
-                }
-                Op::JumpOnTrait if uses!(JumpOnTrait) => {
-                    jump_on!(|tested| world.object(ObjectId::of(tested)).traits.bits() >> (*b % 32)
-                        & 1
-                        != 0)
-                }
-                Op::JumpOnEqual => jump_on!(|tested| tested == i32::from(*b)),
-                Op::JumpBack if uses!(JumpBack) && self.laps == MOST_LAPS => {
-                    self.depth = STUCK;
-                    break;
-                }
-                Op::JumpBack if uses!(JumpBack) => {
-                    self.laps += 1;
-                    let back = rest.len() + usize::from(u16::from_le_bytes([*a, *b]));
-                    rest = world.code.get(world.code.len().wrapping_sub(back)..).or_rarely(&[]);
-                }
-                Op::Call if uses!(Call) => {
-                    let callee = Code(u32::from_le_bytes([*b, *c, *d, 0]));
-                    nested!(self.call(callee, &operand!(arguments 3)));
-                }
-                Op::Run if uses!(Run) => nested!(self.run(Code(value as u32))),
-                Op::Routine if uses!(Routine) => {
-                    value = super::services::serve(self, *b, operand!(arguments 1))
-                }
-                Op::Native if uses!(Native) => value = self.call_native(*b, operand!(arguments 1)),
-
-                Op::Byte => value = operand!(byte).into(),
-                Op::Short => value = operand!(short).into(),
-                Op::Number => value = operand!(4, i32::from_le_bytes([*a, *b, *c, *d])),
-                Op::Load => value = operand!(left),
-                Op::Store => frame.set(operand!(byte).into(), value),
-                Op::Slot => value = self.act.slot(operand!(byte).into()),
-                Op::SetSlot if uses!(SetSlot) => {
-                    let slot = usize::from(operand!(byte));
-                    self.act.fill(slot, value);
-                    frame.set(ACTOR_IN_FRAME + 1 + slot, value);
-                }
-                Op::Var => value = self.state.var(operand!(var)),
-                Op::SetVar if uses!(SetVar) => self.state.set_var(operand!(var), value),
-                Op::Property if uses!(Property) => {
-                    let var = world.property(operand!(short), object);
-                    value = var.map_or(0, |var| self.state.var(var));
-                }
-                Op::SetProperty if uses!(SetProperty) => {
-                    let (owner, property) =
-                        (operand!(thing), operand!(2, u16::from_le_bytes([*b, *c])));
-                    if let Some(var) = world.property(property, owner) {
-                        self.state.set_var(var, value);
+            // An instruction that a baked world lacks must not bring in what it calls.
+            macro_rules! dispatch {
+                ($($first:ident $(| $other:ident)* => $body:expr,)*) => {
+                    match op {
+                        $(Op::$first $(| Op::$other)*
+                            if const { W::MAY_USE.op(Op::$first) $(|| W::MAY_USE.op(Op::$other))* } =>
+                        {
+                            if SHORT_CUTS {
+                                at += const { Op::$first.size() };
+                            }
+                            $body
+                        })*
+                        _ => break,
                     }
-                }
-                Op::Cell => value = self.state.get(operand!(byte).into()).into(),
-                Op::Actor => value = self.act.actor.value(),
-                Op::Action => value = self.act.action.0.into(),
-                Op::Origin => value = self.act.origin.value(),
-                Op::InList => value = self.act.in_list.into(),
-
-                Op::Not => value = (value == 0).into(),
-                Op::Equal => value = (operand!(left) == value).into(),
-                Op::EqualTo => value = (value == operand!(short).into()).into(),
-                Op::Less => value = (operand!(left) < value).into(),
-                Op::Greater => value = (operand!(left) > value).into(),
-                Op::Add if uses!(Add) => value = operand!(left).saturating_add(value),
-                Op::Subtract if uses!(Subtract) => value = operand!(left).saturating_sub(value),
-                Op::Multiply if uses!(Multiply) => value = operand!(left).saturating_mul(value),
-
-                Op::Flag if uses!(Flag) => {
-                    value = i32::from(self.state.flags(object).bits()) >> (operand!(byte) % 16) & 1
-                }
-                Op::SetFlag if uses!(SetFlag) => {
-                    let (owner, flag) = (operand!(thing), operand!(1, 1 << (*b % 16)));
-                    self.state.set_flag(owner, Flags::from_bits_retain(flag), value != 0);
-                }
-                Op::Trait if uses!(Trait) => {
-                    value = (world.object(object).traits.bits() >> (operand!(byte) % 32) & 1) as i32
-                }
-                Op::InSet if uses!(InSet) => {
-                    let set = world.set(operand!(short).into());
-                    value = set.binary_search(&world.original(object)).is_ok().into();
-                }
-                Op::Holder if uses!(Holder) => value = self.state.holder(object).value(),
-                Op::RoomOf if uses!(RoomOf) => value = self.state.room_of(object).value(),
-                Op::Holds if uses!(Holds) => {
-                    value = self.state.holds(operand!(thing), object).into()
-                }
-                Op::Has if uses!(Has) => value = self.state.has(operand!(thing), object).into(),
-                Op::Key if uses!(Key) => value = world.detail(object).key.value(),
-                Op::Fits if uses!(Fits) => {
-                    value = self.state.overloaded_by(operand!(thing), object).value()
-                }
-                Op::Amount if uses!(Amount) => value = self.state.amount(object),
-                Op::MoveTo if uses!(MoveTo) => value = self.move_to(operand!(thing), object).into(),
-                Op::Sees if uses!(Sees) => value = self.sees(operand!(thing), object).into(),
-                Op::Reaches if uses!(Reaches) => {
-                    value = self.state.reaches(operand!(thing), object).into()
-                }
-                Op::Obstacle if uses!(Obstacle) => {
-                    value = self.state.obstacle(operand!(thing), object, Barrier::REACH).value()
-                }
-                Op::Horizon if uses!(Horizon) => value = self.view_of(object).horizon.value(),
-                Op::Lit if uses!(Lit) => value = self.view_of(object).lit.into(),
-                Op::NextInside if uses!(NextInside) => {
-                    value = self.state.next_inside(operand!(thing), object).value()
-                }
-
-                Op::Beyond | Op::DoorAt | Op::Passable | Op::SayBarred
-                    if uses!(Passable, Beyond, DoorAt, SayBarred) =>
-                {
-                    let exit = world.room(operand!(thing)).exit(Direction(value as u8));
-                    value = exit.map_or(0, |exit| self.ask_exit(exit, op));
-                }
-                Op::WayTo if uses!(WayTo) => {
-                    let mut exits = world.room(operand!(thing)).exits.iter();
-                    let way = exits
-                        .find(|exit| object.is_some() && [exit.to, exit.door].contains(&object));
-                    value = way.map_or(0, |exit| exit.direction.0.into());
-                }
-
-                Op::Act | Op::ActFirst | Op::ActInstead if uses!(Act, ActFirst, ActInstead) => {
-                    let action = ActionId(u16::from_le_bytes([*b, *c]));
-                    nested!(self.start_action(op, action, operand!(arguments 2)).into());
-                }
-                Op::Refuse | Op::Finish => {
-                    self.act.stop =
-                        Some(if op == Op::Finish { Outcome::Done } else { Outcome::Failed });
+                };
+            }
+            let flag = |engine: &Self, object, bit: u8| {
+                engine.state.flags(object).bits() >> (bit % 16) & 1 != 0
+            };
+            let has_trait =
+                |object, bit: u8| world.object(object).traits.bits() >> (bit % 32) & 1 != 0;
+            let bit = bytes[1].wrapping_sub(PLACES as u8);
+            dispatch! {
+                Give => {
+                    frame.give(value!(0));
                     break;
-                }
-                Op::Settle if uses!(Settle) => self.settle(),
-                Op::End => {
-                    self.state.set(Cell::Ending as usize, value as u16);
+                },
+                Extend => high = operand!(after 0) << 8,
+                Jump => jump_if!(true, after 0),
+                JumpBack => {
+                    if self.laps == MOST_LAPS {
+                        self.depth = STUCK;
+                        break;
+                    }
+                    self.laps += 1;
+                    at = at.wrapping_sub(operand!(after 0));
+                },
+                JumpIf => jump_if!(frame.result() != 0, after 0),
+                JumpUnless => jump_if!(frame.result() == 0, after 0),
+                JumpIfEqual => jump_if!(value!(0) == value!(1), after 2),
+                JumpUnlessEqual => jump_if!(value!(0) != value!(1), after 2),
+                JumpIfFlag => jump_if!(flag(self, object!(0), bit), after 2),
+                JumpUnlessFlag => jump_if!(!flag(self, object!(0), bit), after 2),
+                JumpIfTrait => jump_if!(has_trait(object!(0), bit), after 2),
+                JumpUnlessTrait => jump_if!(!has_trait(object!(0), bit), after 2),
+                Call => nested!(self.call(world.routine(operand!(after 1)), &[value!(0), 0, 0, 0])),
+                CallWithMore => nested!(self.call(world.routine(operand!(after 4)), &frame.four(bytes))),
+                Run => nested!(self.run(Code::of(value!(0)))),
+                Serve => frame.give(serve(self, bytes[2], &[value!(0), value!(1), 0, 0])),
+                ServeWithMore => frame.give(serve(self, bytes[4], &frame.four(bytes))),
+                Native => frame.give(self.call_native(operand!(after 4), frame.four(bytes))),
+
+                Number => frame.give(operand!(after 0) as i32),
+                Load => frame.give(value!(0)),
+                Store => frame.set(bytes[0].into(), frame.result()),
+                SetSlot => {
+                    self.act.fill(bytes[1].into(), value!(0));
+                    frame.set(SLOT_PLACES + usize::from(bytes[1]), value!(0));
+                },
+                Var => frame.give(self.state.var(VarId(operand!(after 0) as _))),
+                SetVar => self.state.set_var(VarId(operand!(after 1) as _), value!(0)),
+                Property => {
+                    let var = world.property(operand!(after 1), object!(0));
+                    frame.give(var.map_or(0, |var| self.state.var(var)));
+                },
+                SetProperty => {
+                    if let Some(var) = world.property(operand!(after 2), object!(0)) {
+                        self.state.set_var(var, value!(1));
+                    }
+                },
+                Cell => frame.give(self.state.get(bytes[0].into())),
+                Origin => frame.give(self.act.origin),
+                InList => frame.give(self.act.in_list),
+
+                Not => frame.give(value!(0) == 0),
+                Equal => frame.give(value!(0) == value!(1)),
+                Less => frame.give(value!(0) < value!(1)),
+                Greater => frame.give(value!(0) > value!(1)),
+                Add => frame.give(value!(0).saturating_add(value!(1))),
+                Subtract => frame.give(value!(0).saturating_sub(value!(1))),
+                Multiply => frame.give(value!(0).saturating_mul(value!(1))),
+
+                Flag => frame.give(flag(self, object!(0), bytes[1])),
+                SetFlag => {
+                    let flag = Flags::from_bits_retain(1 << (bytes[2] % 16));
+                    self.state.set_flag(object!(0), flag, value!(1) != 0);
+                },
+                Trait => frame.give(has_trait(object!(0), bytes[1])),
+                InSet => {
+                    let set = world.sets.get(operand!(after 1));
+                    frame.give(set.binary_search(&world.original(object!(0))).is_ok());
+                },
+                Holder => frame.give(self.state.holder(object!(0))),
+                RoomOf => frame.give(self.state.room_of(object!(0))),
+                Holds => frame.give(self.state.holds(object!(0), object!(1))),
+                Has => frame.give(self.state.has(object!(0), object!(1))),
+                Key => frame.give(world.detail(object!(0)).key),
+                Fits => frame.give(self.state.overloaded_by(object!(0), object!(1))),
+                Amount => frame.give(self.state.amount(object!(0))),
+                MoveTo => frame.give(self.move_to(object!(0), object!(1))),
+                Sees => frame.give(self.sees(object!(0), object!(1))),
+                Reaches => frame.give(self.state.reaches(object!(0), object!(1))),
+                Obstacle => frame.give(self.state.obstacle(object!(0), object!(1), Barrier::REACH)),
+                Horizon => frame.give(self.view_of(object!(0)).horizon),
+                Lit => frame.give(self.view_of(object!(0)).lit),
+                NextInside => frame.give(self.state.next_inside(object!(0), object!(1))),
+
+                Beyond | DoorAt | Passable | SayBarred => {
+                    let exit = world.exit(object!(0), Direction(value!(1) as u8));
+                    frame.give(exit.map_or(0, |exit| self.ask_exit(exit, op)));
+                },
+                WayTo => frame.give(world.way_to(object!(0), object!(1)).0),
+
+                Act | ActFirst | ActInstead => {
+                    let action = ActionId(operand!(after 4) as u16);
+                    nested!(self.start_action(op, action, frame.four(bytes)));
+                },
+                Refuse | Finish => {
+                    self.act.stop = Some(if op == Op::Finish { Outcome::Done } else { Outcome::Failed });
+                    break;
+                },
+                Settle => self.settle(),
+                End => {
+                    self.state.set(Cell::Ending as usize, value!(0) as u16);
                     self.printer.hold -= Hold::WITNESSED;
                     self.flow = Flow::Ended;
-                }
-                Op::Quit => self.flow = Flow::Quit,
+                },
+                Quit => self.flow = Flow::Quit,
 
-                Op::Print | Op::PrintLast | Op::Unpack | Op::UnpackLast => {
-                    let length = usize::from(operand!(byte));
-                    let Some((text, after)) = rest.split_at_checked(length) else { break };
-                    if uses!(Unpack, UnpackLast) && matches!(op, Op::Unpack | Op::UnpackLast) {
+                Print | PrintLast | Unpack | UnpackLast => {
+                    let end = at + operand!(after 0);
+                    let text = world.code.get(core::mem::replace(&mut at, end)..end).or_rarely(&[]);
+                    let may_unpack = const { W::MAY_USE.op(Op::Unpack) || W::MAY_USE.op(Op::UnpackLast) };
+                    if may_unpack && matches!(op, Op::Unpack | Op::UnpackLast) {
                         self.print_packed(text)
                     } else {
                         self.print(text)
@@ -286,39 +259,39 @@ impl<W: Tables> Engine<'_, W> {
                     if matches!(op, Op::PrintLast | Op::UnpackLast) {
                         break;
                     }
-                    rest = after;
-                }
-                Op::Space => self.hold(Hold::SPACE),
-                Op::EndLine => self.end_line(),
-                Op::Paragraph => self.hold(Hold::PARAGRAPH),
-                Op::Capital => self.hold(Hold::CAPITAL),
-                Op::Style if uses!(Style) => self.set_style(operand!(byte)),
-                Op::PrintDigits if uses!(PrintDigits) => self.print_digits(value),
-                Op::PrintTyped => self.print(Span::of(value).cut(self.text)),
-                Op::PrintDirection if uses!(PrintDirection) => self.print_direction(value),
-                Op::PrintName if uses!(PrintName) => self.print_name(object),
-                Op::PrintThe if uses!(PrintThe) => self.print_the(object),
-                Op::PrintA if uses!(PrintA) => self.print_some(object, self.state.amount(object)),
-                Op::TextOf if uses!(TextOf) => value = world.object(object).text.0 as i32,
-                Op::InsideOf if uses!(InsideOf) => value = world.detail(object).inside.0 as i32,
-                Op::PrintList if uses!(PrintList) => self.print_list(object, operand!(byte) != 0),
-                Op::Listed if uses!(Listed) => {
-                    let listing = self.listing(object, operand!(byte) != 0);
-                    value = self.number_listed(listing);
-                }
-                Op::TellContents if uses!(TellContents) => {
-                    value = self.tell_contents(object).into()
-                }
-                _ => {}
+                },
+                Space => self.hold(Hold::SPACE),
+                EndLine => self.end_line(),
+                Paragraph => self.hold(Hold::PARAGRAPH),
+                Capital => self.hold(Hold::CAPITAL),
+                Style => self.set_style(bytes[0]),
+                PrintDigits => self.print_digits(value!(0)),
+                PrintTyped => self.print(Span::of(value!(0)).cut(self.text)),
+                PrintDirection => self.print_direction(value!(0)),
+                PrintName => self.print_name(object!(0)),
+                PrintThe => self.print_the(object!(0)),
+                PrintSubject => {
+                    self.hold(Hold::CAPITAL);
+                    self.print_the(object!(0));
+                },
+                PrintA => self.print_some(object!(0), self.state.amount(object!(0))),
+                TextOf => frame.give(world.object(object!(0)).text.value()),
+                InsideOf => frame.give(world.detail(object!(0)).inside.value()),
+                PrintList => self.print_list(object!(0), bytes[1] != 0),
+                Listed => {
+                    let listing = self.listing(object!(0), bytes[1] != 0);
+                    frame.give(self.number_listed(listing));
+                },
+                TellContents => frame.give(self.tell_contents(object!(0))),
             }
         }
         self.depth -= 1;
-        value
+        frame.result()
     }
 
     #[inline(never)]
-    fn call_native(&mut self, index: u8, arguments: [i32; ARGUMENTS]) -> i32 {
-        let native = self.world.natives.get(usize::from(index));
+    fn call_native(&mut self, index: usize, arguments: [i32; ARGUMENTS]) -> i32 {
+        let native = self.world.natives.get(index);
         let native = native.filter(|native| native.answers || !self.state.is_rehearsing());
         native.map_or(0, |native| (native.call)(arguments))
     }
@@ -359,34 +332,5 @@ impl<W: Tables> Engine<'_, W> {
             self.merge(object);
         }
         moved
-    }
-}
-
-/// The values that one piece of code is working on.
-struct Frame([i32; ACTOR_IN_FRAME + 1 + SLOTS]);
-
-impl Frame {
-    #[inline]
-    fn start(&mut self, arguments: &[i32; ARGUMENTS], act: &Act) {
-        self.0[..ARGUMENTS].copy_from_slice(arguments);
-        self.0[ACTOR_IN_FRAME] = act.actor.value();
-        self.0[ACTOR_IN_FRAME + 1..].copy_from_slice(&act.slots);
-    }
-
-    #[inline]
-    fn get(&self, place: u8) -> i32 {
-        self.0.get(usize::from(place)).copied().or_rarely(0)
-    }
-
-    #[inline]
-    fn set(&mut self, place: usize, value: i32) {
-        if let Some(place) = self.0.get_mut(place) {
-            *place = value;
-        }
-    }
-
-    #[inline]
-    fn arguments(&self, first: u8) -> [i32; ARGUMENTS] {
-        self.0.get(first.into()..).and_then(<[_]>::first_chunk).copied().or_rarely([0; _])
     }
 }

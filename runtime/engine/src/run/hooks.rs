@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::engine::Engine;
-use crate::tables::{ActionId, Hook, Manner, ObjectId, Phase, Rule, SLOTS, Tables};
+use crate::tables::{ActionId, Hook, Manner, ObjectId, Phase, Rule, SLOTS, Tables, Traits};
 
 /// Merges the short lists that an action's objects, room and verb carry into rule order.
 #[derive(Clone)]
@@ -20,10 +20,10 @@ impl<W: Tables> Engine<'_, W> {
     #[cfg_attr(not(small), inline(always))]
     pub(super) fn gather_hooks(&mut self, hooks: &mut Hooks) {
         let (world, act, origin) = (self.world, &self.act, self.state.room_of(self.act.actor));
-        let has_hooks = |object| !world.object(object).hooks.is_empty();
+        let has_hooks = |object| world.is(object, Traits::RULED);
         let in_slots =
             || act.slots.iter().any(|&value| value != 0 && has_hooks(ObjectId::of(value)));
-        if !act.verb.hooks.is_empty()
+        if !world.action_hooks.get(act.action.index()).is_empty()
             || !world.hooks.is_empty()
             || has_hooks(origin)
             || has_hooks(act.actor)
@@ -42,12 +42,12 @@ impl<W: Tables> Engine<'_, W> {
         let wildcard =
             if verb.manner.contains(Manner::TIMELESS) { act.action } else { ActionId::ANY };
         (hooks.wanted, hooks.rules) = ([act.action, wildcard], world.rules);
-        hooks.add(verb.hooks);
+        hooks.add(world.action_hooks.get(act.action.index()));
         hooks.add(world.hooks);
-        hooks.add(world.object(act.origin).hooks);
-        hooks.add(world.object(act.actor).hooks);
+        hooks.add(world.hooks_of(act.origin));
+        hooks.add(world.hooks_of(act.actor));
         for slot in verb.objects {
-            hooks.add(world.object(act.object(slot)).hooks);
+            hooks.add(world.hooks_of(act.object(slot)));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod action;
 mod eval;
+mod frame;
 mod hooks;
 mod piles;
 mod scope;

@@ -4,7 +4,7 @@ use crate::SHORT_CUTS;
 use crate::engine::Engine;
 use crate::state::layout::Cell;
 use crate::state::{Barrier, View};
-use crate::tables::{Extras, Light, ObjectId, Tables, Traits};
+use crate::tables::{Code, Extras, Light, ObjectId, Tables, Traits};
 
 impl<W: Tables> Engine<'_, W> {
     /// The player's view. Any change to the state drops it, so it is never stale.
@@ -12,7 +12,7 @@ impl<W: Tables> Engine<'_, W> {
     pub fn view(&mut self) -> View {
         // Most rooms are never dark.
         let horizon = self.state.place(ObjectId::PLAYER);
-        if SHORT_CUTS && self.world.is_room(horizon) && !self.world.room(horizon).dark.is_some() {
+        if SHORT_CUTS && self.world.darkness(horizon) == Some(Code::NONE) {
             return View { horizon, lit: true };
         }
         if SHORT_CUTS { self.cached_view() } else { self.view_from(ObjectId::PLAYER) }
@@ -38,7 +38,7 @@ impl<W: Tables> Engine<'_, W> {
 
     #[inline]
     fn has_daylight(&mut self, place: ObjectId) -> bool {
-        self.world.is_room(place) && self.run(self.world.room(place).dark) == 0
+        self.world.darkness(place).is_some_and(|dark| self.run(dark) == 0)
     }
 
     #[inline]
@@ -92,7 +92,7 @@ impl<W: Tables> Engine<'_, W> {
     #[cfg_attr(not(small), inline(always))]
     pub fn knows(&mut self, actor: ObjectId, object: ObjectId) -> bool {
         let (here, place) = (self.state.place(actor), self.state.place(object));
-        let is_in_daylight = self.world.is_room(here) && !self.world.room(here).dark.is_some();
+        let is_in_daylight = self.world.darkness(here) == Some(Code::NONE);
         (SHORT_CUTS && is_in_daylight && (place == here || place == actor))
             || self.knows_otherwise(actor, object)
     }

@@ -1,33 +1,10 @@
 //! What code asks of the engine too rarely to deserve an instruction.
 
+use super::frame::Value;
 use crate::engine::{Engine, Flow, Span};
 use crate::host::Event;
 use crate::save::Verdict;
 use crate::tables::{ARGUMENTS, Cell, Code, ObjectId, Tables, Traits};
-
-/// Turns what a service gives into a value of the rule language.
-trait Value {
-    fn value(self) -> i32;
-}
-
-macro_rules! values {
-    ($($type:ty => $convert:expr,)*) => {$(
-        impl Value for $type {
-            fn value(self) -> i32 {
-                $convert(self)
-            }
-        }
-    )*};
-}
-
-values! {
-    () => |()| 0,
-    bool => i32::from,
-    i32 => |number| number,
-    u32 => |number: u32| number.min(i32::MAX as u32) as i32,
-    ObjectId => ObjectId::value,
-    Verdict => |verdict| verdict as i32,
-}
 
 macro_rules! services {
     ($engine:ident; $($(#[$doc:meta])* $name:ident($($argument:ident),*) => $body:expr,)*) => {
@@ -37,12 +14,12 @@ macro_rules! services {
         }
 
         #[inline(never)]
-        pub(super) fn serve<W: Tables>($engine: &mut Engine<W>, service: u8, arguments: [i32; ARGUMENTS]) -> i32 {
+        pub(super) fn serve<W: Tables>($engine: &mut Engine<W>, service: u8, arguments: &[i32; ARGUMENTS]) -> i32 {
             #[allow(non_upper_case_globals)]
             mod bytes {
                 $(pub const $name: u8 = super::Service::$name as u8;)*
             }
-            match (service, arguments) {
+            match (service, *arguments) {
                 $((bytes::$name, [$($argument,)* ..]) if const { W::MAY_USE.service(Service::$name) } => Value::value($body),)*
                 _ => 0,
             }
@@ -64,8 +41,8 @@ services! { engine;
         low.saturating_add_unsigned(engine.state.random(spread))
     },
     InWords(number) => engine.print_in_words(number),
-    Mentions(typed, phrase) => engine.mentions(Span::of(typed), engine.world.literal(Code(phrase as u32))),
-    Member(set, index) => engine.world.set(set as usize).get(index as usize).copied().unwrap_or_default(),
+    Mentions(typed, phrase) => engine.mentions(Span::of(typed), engine.world.literal(Code::of(phrase))),
+    Member(set, index) => engine.world.sets.get(set as usize).get(index as usize).copied().unwrap_or_default(),
 
     Notice(object) => engine.notice(id(object)),
     Knows(actor, object) => engine.knows(id(actor), id(object)),

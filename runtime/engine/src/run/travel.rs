@@ -19,7 +19,7 @@ impl<W: Tables> Engine<'_, W> {
                 break;
             }
             let step = self.state.get(self.state.chosen_cell(room));
-            for exit in self.world.room(room).exits {
+            for exit in self.world.exits_of(room) {
                 let known = traveller != ObjectId::PLAYER
                     || exit.to == goal
                     || self.state.is(exit.to, Flags::VISITED);
@@ -48,7 +48,7 @@ impl<W: Tables> Engine<'_, W> {
     /// The first room after `previous`, in file order, that an open way leads to.
     pub fn next_path(&mut self, room: ObjectId, previous: ObjectId) -> ObjectId {
         let mut least = None;
-        for exit in self.world.room(room).exits {
+        for exit in self.world.exits_of(room) {
             if exit.to > previous
                 && least.is_none_or(|least| exit.to < least)
                 && self.holds(exit.when)

@@ -63,7 +63,7 @@ impl<W: Tables> Engine<'_, W> {
 
     pub fn pass_time(&mut self) {
         let room = ObjectId(self.state.header(Cell::Room));
-        let hooks = self.world.object(room).hooks;
+        let hooks = self.world.hooks_of(room);
         if self.state.awake_after(None).is_some()
             || hooks.iter().any(|hook| hook.1 == ActionId::EVENT)
         {
@@ -120,10 +120,10 @@ impl<W: Tables> Engine<'_, W> {
             }
             self.state.set(Cell::Room as usize, room.0);
             self.state.set(Cell::PreviousRoom as usize, left.0);
-            self.fire(self.world.object(left).hooks, Phase::Leave, left);
+            self.fire(self.world.hooks_of(left), Phase::Leave, left);
             if self.state.header(Cell::Room) == self.state.room_of(ObjectId::PLAYER).0 {
                 self.describe(Message::Arrival, room);
-                self.fire(self.world.object(room).hooks, Phase::Enter, room);
+                self.fire(self.world.hooks_of(room), Phase::Enter, room);
             }
         }
         let lit = self.view().lit;

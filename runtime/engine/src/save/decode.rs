@@ -235,9 +235,13 @@ impl<W: Tables> Reader<'_, '_, W> {
                 let room = &mut [0; _];
                 let (word, words) = (
                     self.text(room)?,
-                    if let Some(VarKind::Word(words)) = kind { words } else { &[] },
+                    if let Some(VarKind::Word(list)) = kind {
+                        world.keys.words.get(list.into())
+                    } else {
+                        &[]
+                    },
                 );
-                words.iter().find(|&&code| world.literal(code) == word).map(|code| code.0 as i32)
+                words.iter().find(|&&code| world.literal(code) == word).map(|code| code.value())
             }
             _ => Some(i32::from_le_bytes(self.bytes()?)).filter(|_| {
                 matches!(

@@ -89,7 +89,7 @@ impl<W: Tables> Writer<'_, W> {
         self.text(world.literal(saved.name));
         match saved.kind {
             VarKind::Object => self.reference(ObjectId::of(value)),
-            VarKind::Word(_) => self.text(world.literal(Code(value as u32))),
+            VarKind::Word(_) => self.text(world.literal(Code::of(value))),
             _ => self.bytes(&value.to_le_bytes()),
         }
     }

@@ -100,7 +100,7 @@ impl<W: Tables> State<'_, W> {
         mut descends: bool,
         test: impl Fn(ObjectId) -> bool,
     ) -> ObjectId {
-        let mut shared = self.world.room(top).shared;
+        let mut shared = self.world.shared_in(top);
         loop {
             let links = self.links(object);
             let (holder, mut next) = if descends && links[LAST] != 0 {

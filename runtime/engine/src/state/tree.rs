@@ -107,7 +107,7 @@ impl<W: Tables> State<'_, W> {
     #[inline]
     pub fn holds(&self, holder: ObjectId, object: ObjectId) -> bool {
         match self.place(object) {
-            ObjectId::SHARED => self.world.room(holder).shared.binary_search(&object).is_ok(),
+            ObjectId::SHARED => self.world.shared_in(holder).binary_search(&object).is_ok(),
             place => place == holder && holder.is_some(),
         }
     }

@@ -1,19 +1,21 @@
 //! The instructions that rules and texts compile to.
 //!
-//! The machine has an accumulator and a frame of [`FRAME`] values. An instruction takes its last
-//! argument from the accumulator and leaves its result there. If it has more arguments, the byte
-//! after it says where in the frame they start. Calls and actions keep all of theirs in the
-//! frame. Then comes the operand, least byte first.
+//! The machine works on a frame of values, one of which holds the last instruction's result. An
+//! instruction is a byte, then a byte for each argument, then perhaps a byte of operand. An argument
+//! is a place in the frame or, from [`PLACES`] up, a small number.
 
 /// How many local and temporary values a rule can hold at once.
-pub const FRAME: usize = 16;
-/// After those, the frame has a copy of the actor and then of each slot.
-pub const ACTOR_IN_FRAME: usize = FRAME;
+pub const LOCALS: usize = 16;
+/// After those, the frame has copies of the actor, the action and each slot, and then the result.
+pub const ACTOR_PLACE: usize = LOCALS;
+pub const ACTION_PLACE: usize = ACTOR_PLACE + 1;
+pub const SLOT_PLACES: usize = ACTION_PLACE + 1;
+pub const RESULT_PLACE: usize = SLOT_PLACES + super::SLOTS;
+pub const PLACES: usize = RESULT_PLACE + 1;
 /// How many arguments a call can have.
 pub const ARGUMENTS: usize = 4;
-pub const JUMP_IF_TRUE: u8 = 0x80;
 /// The code ends in this many spare bytes, so that any instruction is fetched in one read.
-pub const LONGEST_INSTRUCTION: usize = 5;
+pub const LONGEST_INSTRUCTION: usize = 2 + ARGUMENTS;
 
 /// What packed text is read with.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +31,7 @@ pub const LEAF: u16 = 0xFFF;
 pub const DEEPEST_PAIR: usize = 8;
 
 macro_rules! ops {
-    ($($(#[$doc:meta])* $name:ident $(: $operand:literal)?,)*) => {
+    ($($(#[$doc:meta])* $name:ident($($argument:ident),*) $($operand:ident)?,)*) => {
         /// An instruction.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Op {
@@ -49,131 +51,148 @@ macro_rules! ops {
                 }
             }
 
-            /// The size of its operand, in bytes.
-            pub const fn operand_size(self) -> usize {
+            pub const fn arguments(self) -> usize {
                 match self {
-                    $(Self::$name => 0 $(+ $operand)?,)*
+                    $(Self::$name => <[&str]>::len(&[$(stringify!($argument)),*]),)*
                 }
+            }
+
+            /// How many bytes it takes, with its arguments and its operand.
+            #[inline(always)]
+            pub const fn size(self) -> usize {
+                const SIZES: &[u8] = &[$(
+                    1 + <[&str]>::len(&[$(stringify!($argument),)* $(stringify!($operand))?]) as u8,
+                )*];
+                SIZES[self as usize] as usize
             }
         }
     };
 }
 
 ops! {
-    Return,
-    Jump: 2,
-    JumpBack: 2,
-    JumpIf: 2,
-    JumpUnless: 2,
-    /// These three test a value in the frame and jump, in one step. After the value's place, to
-    /// which [`JUMP_IF_TRUE`] may be added, come a bit's number or a value, and the distance.
-    JumpOnFlag: 3,
-    JumpOnTrait: 3,
-    JumpOnEqual: 3,
-    /// Runs other code, whose frame starts with the arguments.
-    Call: 3,
-    /// Runs the code whose address is the argument.
-    Run,
-    /// Calls a [`Service`](super::Service), with up to four arguments.
-    Routine: 1,
-    /// Calls one of the author's Rust functions, with up to four arguments.
-    Native: 1,
+    /// Gives the last result.
+    Return(),
+    Give(value),
+    /// Supplies a higher byte of the next instruction's operand.
+    Extend() byte,
+    /// Distances count from the end of the jump.
+    Jump() distance,
+    JumpBack() distance,
+    /// These two test the last result.
+    JumpIf() distance,
+    JumpUnless() distance,
+    JumpIfEqual(left, right) distance,
+    JumpUnlessEqual(left, right) distance,
+    JumpIfFlag(object, bit) distance,
+    JumpUnlessFlag(object, bit) distance,
+    JumpIfTrait(object, bit) distance,
+    JumpUnlessTrait(object, bit) distance,
+    /// Runs one of the world's routines, whose frame starts with the arguments.
+    Call(first) routine,
+    CallWithMore(first, second, third, fourth) routine,
+    Run(address),
+    /// Calls a [`Service`](super::Service).
+    Serve(first, second) service,
+    ServeWithMore(first, second, third, fourth) service,
+    /// Calls one of the author's Rust functions.
+    Native(first, second, third, fourth) function,
 
-    Byte: 1,
-    Short: 2,
-    Number: 4,
-    Load: 1,
-    Store: 1,
-    Slot: 1,
-    SetSlot: 1,
-    Var: 3,
-    SetVar: 3,
-    Property: 2,
-    SetProperty: 2,
+    Number() number,
+    Load(value),
+    /// Keeps the last result.
+    Store() place,
+    SetSlot(value) slot,
+    Var() var,
+    SetVar(value) var,
+    Property(owner) property,
+    SetProperty(owner, value) property,
     /// One of the engine's own cells.
-    Cell: 1,
-    Actor,
-    Action,
+    Cell() cell,
     /// The room in which the action began.
-    Origin,
+    Origin(),
     /// Whether the action is one of several from a list.
-    InList,
+    InList(),
 
-    Not,
-    Equal,
-    /// Compares with the operand, which spares a trip through the frame.
-    EqualTo: 2,
-    Less,
-    Greater,
-    Add,
-    Subtract,
-    Multiply,
+    Not(value),
+    Equal(left, right),
+    Less(left, right),
+    Greater(left, right),
+    Add(left, right),
+    Subtract(left, right),
+    Multiply(left, right),
 
-    Flag: 1,
-    SetFlag: 1,
-    Trait: 1,
-    InSet: 2,
-    Holder,
-    RoomOf,
-    Holds,
-    Has,
-    Key,
-    Fits,
-    Amount,
-    MoveTo,
-    Sees,
-    Reaches,
-    Obstacle,
-    Horizon,
-    Lit,
+    Flag(object) bit,
+    SetFlag(object, value) bit,
+    Trait(object) bit,
+    InSet(object) set,
+    Holder(object),
+    RoomOf(object),
+    Holds(holder, object),
+    Has(holder, object),
+    Key(lock),
+    Fits(holder, object),
+    Amount(heap),
+    MoveTo(object, holder),
+    Sees(viewer, object),
+    Reaches(actor, object),
+    Obstacle(actor, object),
+    Horizon(viewer),
+    Lit(viewer),
     /// The next thing in a holder after a given one, whatever has moved since.
-    NextInside,
+    NextInside(holder, previous),
 
-    Beyond,
-    DoorAt,
-    Passable,
-    SayBarred,
-    WayTo,
+    Beyond(room, direction),
+    DoorAt(room, direction),
+    Passable(room, direction),
+    SayBarred(room, direction),
+    WayTo(room, goal),
 
-    /// Starts an action: the actor, then its slots. Gives whether it succeeded.
-    Act: 2,
+    /// Starts an action, and gives whether it succeeded.
+    Act(actor, first, second, third) action,
     /// The same without the success line. If it fails, so does the current action.
-    ActFirst: 2,
+    ActFirst(actor, first, second, third) action,
     /// The same in place of the current action.
-    ActInstead: 2,
-    Refuse,
+    ActInstead(actor, first, second, third) action,
+    Refuse(),
     /// Ends the action early, as a success.
-    Finish,
+    Finish(),
     /// Describes a change of room or light now, not at the end of the action.
-    Settle,
-    End,
-    Quit,
+    Settle(),
+    End(ending),
+    Quit(),
 
-    /// Prints as many of the following bytes as its operand says.
-    Print: 1,
+    /// Prints the bytes that follow it.
+    Print() length,
     /// Prints, then returns.
-    PrintLast: 1,
+    PrintLast() length,
     /// The same two for packed text.
-    Unpack: 1,
-    UnpackLast: 1,
-    Space,
-    EndLine,
-    Paragraph,
-    Capital,
-    Style: 1,
-    PrintDigits,
-    PrintTyped,
-    PrintDirection,
-    PrintName,
-    PrintThe,
-    PrintA,
+    Unpack() length,
+    UnpackLast() length,
+    Space(),
+    EndLine(),
+    Paragraph(),
+    Capital(),
+    Style() style,
+    PrintDigits(number),
+    PrintTyped(span),
+    PrintDirection(direction),
+    PrintName(object),
+    PrintThe(object),
+    /// [`Self::Capital`] and [`Self::PrintThe`] in one.
+    PrintSubject(object),
+    PrintA(object),
     /// The address of an object's description.
-    TextOf,
-    InsideOf,
-    /// Prints what lies in a holder, or with operand 1 what it wears.
-    PrintList: 1,
+    TextOf(object),
+    InsideOf(object),
+    /// Prints what lies in a holder, or what it wears.
+    PrintList(holder) worn,
     /// 0 if that list is empty, 1 if it is singular, or else more.
-    Listed: 1,
+    Listed(holder) worn,
     /// Prints a sentence for this holder and each in sight within it. Gives whether there was any.
-    TellContents,
+    TellContents(holder),
+
+    /// These three are never run, since the frame has their values.
+    Actor(),
+    Action(),
+    Slot() slot,
 }

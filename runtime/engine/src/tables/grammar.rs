@@ -3,7 +3,7 @@
 use crate::fallback::Fallback;
 use phf_shared::ptrhash::get_index;
 
-use super::{ActionId, Code, Direction, Hook, ObjectId, WordId};
+use super::{ActionId, Code, Direction, Lists, ObjectId, PatternId, WordId};
 
 /// How many slots a command can have.
 pub const SLOTS: usize = 3;
@@ -16,15 +16,14 @@ pub const FEW: usize = 3;
 pub struct Vocabulary {
     /// The tag map. Its keys are ids, compared through their spellings, so it holds no pointers.
     pub map: phf::Map<WordId, Sense>,
-    /// All spellings in lower case, end to end.
-    pub letters: &'static [u8],
-    /// Where each word starts in `letters`, and where the last one ends.
-    pub starts: &'static [u32],
+    /// In lower case.
+    pub spellings: Lists<u8>,
     /// For each length, the first verb that is at least that long; then the word after the last.
     pub verbs_by_length: &'static [WordId],
     /// The world's letters beyond ASCII, as (upper, lower).
     pub cases: &'static [(char, char)],
-    /// Who answers to each word, sorted. It covers only what can be named from afar.
+    /// Who answers to each word, sorted. It covers only what can be named from afar, and
+    /// is only a short cut.
     pub bearers: &'static [(WordId, ObjectId)],
     /// For each word from `first_name` on, the things that answer to it, if they are few.
     pub namesakes: &'static [[ObjectId; FEW]],
@@ -105,10 +104,7 @@ impl Vocabulary {
 
     #[inline]
     pub fn spelling(&self, word: WordId) -> &'static [u8] {
-        match self.starts.get(word.index()..word.index() + 2) {
-            Some(&[start, end]) => self.letters.get(start as usize..end as usize).or_rarely(&[]),
-            _ => &[],
-        }
+        self.spellings.get(word.index())
     }
 
     #[inline]
@@ -123,12 +119,14 @@ impl Vocabulary {
         let Some(&[first, end]) = self.verbs_by_length.get(length..length + 2) else {
             return Default::default();
         };
-        let start = |word: WordId| self.starts.get(word.index()).map_or(0, |&start| start as usize);
-        (first, self.letters.get(start(first)..start(end)).or_rarely(&[]))
+        (first, self.spellings.joined(first.index(), end.index()))
     }
 
-    /// The next object that answers to `word` from afar.
+    /// The next object that might answer to `word` from afar.
     pub(crate) fn bearer_after(&self, word: WordId, previous: ObjectId) -> ObjectId {
+        if self.bearers.is_empty() {
+            return ObjectId(previous.0.wrapping_add(1));
+        }
         let next = self.bearers.partition_point(|&entry| entry <= (word, previous));
         self.bearers
             .get(next)
@@ -140,14 +138,13 @@ impl Vocabulary {
 /// The pattern table, indexed by first word.
 #[derive(Debug)]
 pub struct Patterns {
-    /// Where each first word's patterns start in `list`, and where the last one's end.
-    pub by_word: &'static [u16],
+    pub by_word: Lists<PatternId>,
     pub list: &'static [Pattern],
     pub pieces: &'static [Piece],
 }
 
 /// One wording of an action.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pattern {
     pub action: ActionId,
     /// Where the pieces after its first word start. They run to [`Piece::END`].
@@ -206,11 +203,12 @@ impl Piece {
 
 impl Patterns {
     #[inline]
-    pub(crate) fn starting_with(&self, word: WordId) -> &'static [Pattern] {
-        match self.by_word.get(word.index()..word.index() + 2) {
-            Some(&[start, end]) => self.list.get(start.into()..end.into()).or_rarely(&[]),
-            _ => &[],
-        }
+    pub(crate) fn starting_with(
+        &self,
+        word: WordId,
+    ) -> impl Iterator<Item = &'static Pattern> + use<> {
+        let list = self.list;
+        self.by_word.get(word.index()).iter().map_while(move |id| list.get(id.index()))
     }
 
     #[inline]
@@ -219,16 +217,14 @@ impl Patterns {
     }
 
     pub(crate) fn is_verb(&self, word: WordId) -> bool {
-        word != WordId::UNKNOWN && word.index() + 1 < self.by_word.len()
+        word != WordId::UNKNOWN && word.index() + 1 < self.by_word.starts.len()
     }
 }
 
 /// What a command does.
 #[derive(Clone, Copy, Debug)]
 pub struct Action {
-    pub slots: &'static [Slot],
-    /// The rules about this action that name no particular object.
-    pub hooks: &'static [Hook],
+    pub slots: &'static [Slot; SLOTS],
     /// Runs before any rule, to fill in slots or hand over to another action.
     pub prepare: Code,
     /// Checks reach, and takes implied steps.
@@ -250,7 +246,7 @@ pub struct Action {
 }
 
 /// A bit for each of some slots. As an iterator, it gives the last first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Slots(pub u8);
 
 impl Slots {
@@ -300,7 +296,6 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {
     pub kind: SlotKind,
-
     /// The condition that makes a thing a likely choice.
     pub prefer: Code,
     /// The condition that makes a thing part of "all".
@@ -322,6 +317,11 @@ pub enum SlotKind {
     Topic,
 }
 
+impl Slot {
+    /// Fills the places that an action does not use.
+    pub const NONE: Self = Self { kind: SlotKind::Number, prefer: Code::NONE, all: Code::NONE };
+}
+
 impl SlotKind {
     pub const fn is_object(self) -> bool {
         matches!(self, Self::Thing | Self::Anywhere | Self::Room)
@@ -330,8 +330,7 @@ impl SlotKind {
 
 impl Action {
     pub const NONE: Self = Self {
-        slots: &[],
-        hooks: &[],
+        slots: &[Slot::NONE; SLOTS],
         prepare: Code::NONE,
         needs: Code::NONE,
         body: Code::NONE,
@@ -347,7 +346,6 @@ impl Action {
 
     #[inline]
     pub(crate) fn slot(&self, slot: usize) -> &'static Slot {
-        const NONE: Slot = Slot { kind: SlotKind::Number, prefer: Code::NONE, all: Code::NONE };
-        self.slots.get(slot).or_rarely(&NONE)
+        self.slots.get(slot).or_rarely(&Slot::NONE)
     }
 }

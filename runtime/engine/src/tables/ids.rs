@@ -1,5 +1,7 @@
 //! Typed indices into a world's tables.
 
+use super::Offset;
+
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident($raw:ty);)*) => {$(
         $(#[$doc])*
@@ -22,14 +24,16 @@ ids! {
     WordId(u16);
     /// What a command does, whatever its wording.
     ActionId(u16);
+    /// One wording of an action, whatever its first word.
+    PatternId(u16);
     /// A rule. Rules are numbered by phase, then in file order.
     RuleId(u16);
     /// What a keyword trigger leads to.
     DeedId(u16);
     /// A 32-bit variable.
-    VarId(u32);
+    VarId(Offset);
     /// Where a rule or a text starts in the world's code.
-    Code(u32);
+    Code(Offset);
     /// One of the twelve directions, counted from 1.
     Direction(u8);
 }
@@ -45,6 +49,12 @@ impl ObjectId {
     #[inline]
     pub const fn is_some(self) -> bool {
         self.0 != 0
+    }
+
+    /// Its place among the rooms. Anything else is past the last.
+    #[inline]
+    pub(crate) const fn as_room(self) -> usize {
+        self.0.wrapping_sub(Self::FIRST_ROOM.0) as usize
     }
 
     /// Reads a value of the rule language.
@@ -78,6 +88,17 @@ impl ActionId {
 impl Code {
     /// Does nothing, and gives 0.
     pub const NONE: Self = Self(0);
+
+    /// Reads a value of the rule language.
+    #[inline]
+    pub const fn of(value: i32) -> Self {
+        Self(value as Offset)
+    }
+
+    #[inline]
+    pub const fn value(self) -> i32 {
+        self.0 as i32
+    }
 
     #[inline]
     pub const fn is_some(self) -> bool {

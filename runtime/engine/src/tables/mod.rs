@@ -4,6 +4,7 @@ mod code;
 mod grammar;
 mod ids;
 mod keywords;
+mod lists;
 mod messages;
 mod objects;
 mod rules;
@@ -16,6 +17,7 @@ pub use code::*;
 pub use grammar::*;
 pub use ids::*;
 pub use keywords::*;
+pub use lists::*;
 pub use messages::*;
 pub use objects::*;
 pub use rules::*;
@@ -43,22 +45,32 @@ pub struct World {
     /// Tells this game's saves from another's. It is safe as a file name.
     pub id: &'static str,
     pub objects: &'static [Object],
-    /// The length of "the" and its space, at the start of a name.
+    /// The length of "the" and its space at the start of a name, or 0 if names are kept without.
     pub article_length: u8,
     /// Where the one-line scenery starts, after all other objects.
     pub first_nameless: ObjectId,
     pub details: &'static [Detail],
-    pub rooms: &'static [Room],
+    /// The words that name each object.
+    pub terms: Lists<Term>,
+    /// For each room, when it is dark; none means never.
+    pub rooms: &'static [Code],
+    pub exits: Lists<Exit>,
+    /// Each room's doors and backdrops, in file order.
+    pub shared: Lists<ObjectId>,
     /// The starting count of every heap.
     pub heaps: &'static [i32],
     /// The members of kinds, regions and routes.
-    pub sets: &'static [&'static [ObjectId]],
+    pub sets: Lists<ObjectId>,
     pub vocabulary: Vocabulary,
     pub patterns: Patterns,
     pub keywords: Keywords,
     pub seats: Seats,
     pub actions: &'static [Action],
     pub rules: &'static [Rule],
+    /// The rules that are about each object, in order.
+    pub object_hooks: Lists<Hook>,
+    /// The rules about each action that name no particular object.
+    pub action_hooks: Lists<Hook>,
     /// The rules that name neither an action nor an object.
     pub hooks: &'static [Hook],
     pub agenda: Agenda,
@@ -69,9 +81,10 @@ pub struct World {
     pub vars: &'static [i32],
     pub properties: &'static [Property],
     pub messages: &'static [Code],
+    /// The definitions that code calls.
+    pub routines: &'static [Code],
     pub code: &'static [u8],
     pub packing: Packing,
-
     pub natives: &'static [Native],
     pub uses: Uses,
     pub keys: SaveKeys,
@@ -120,12 +133,43 @@ impl World {
 
     #[inline]
     pub(crate) fn is_room(&self, id: ObjectId) -> bool {
-        id.index().wrapping_sub(ObjectId::FIRST_ROOM.index()) < self.rooms.len()
+        id.as_room() < self.rooms.len()
     }
 
     #[inline]
-    pub(crate) fn room(&self, id: ObjectId) -> &'static Room {
-        self.rooms.get(id.index().wrapping_sub(ObjectId::FIRST_ROOM.index())).or_rarely(&Room::NONE)
+    pub fn terms_of(&self, object: ObjectId) -> &'static [Term] {
+        self.terms.get(object.index())
+    }
+
+    #[inline]
+    pub(crate) fn hooks_of(&self, object: ObjectId) -> &'static [Hook] {
+        self.object_hooks.get(object.index())
+    }
+
+    /// When it is dark, if it is a room.
+    #[inline]
+    pub(crate) fn darkness(&self, room: ObjectId) -> Option<Code> {
+        self.rooms.get(room.as_room()).copied()
+    }
+
+    #[inline]
+    pub(crate) fn shared_in(&self, room: ObjectId) -> &'static [ObjectId] {
+        self.shared.get(room.as_room())
+    }
+
+    #[inline]
+    pub(crate) fn exits_of(&self, room: ObjectId) -> &'static [Exit] {
+        self.exits.get(room.as_room())
+    }
+
+    pub(crate) fn exit(&self, room: ObjectId, direction: Direction) -> Option<&'static Exit> {
+        self.exits_of(room).iter().find(|exit| exit.direction == direction)
+    }
+
+    /// The direction of the first exit that leads to a room, or through a door.
+    pub(crate) fn way_to(&self, room: ObjectId, goal: ObjectId) -> Direction {
+        let leads_there = |exit: &&Exit| goal.is_some() && (exit.to == goal || exit.door == goal);
+        self.exits_of(room).iter().find(leads_there).map_or(Direction(0), |exit| exit.direction)
     }
 
     #[inline]
@@ -147,10 +191,10 @@ impl World {
     }
 
     /// The variable behind an object's property, if it has that property.
-    pub fn property(&self, property: u16, owner: ObjectId) -> Option<VarId> {
-        let property = self.properties.get(usize::from(property))?;
+    pub fn property(&self, property: usize, owner: ObjectId) -> Option<VarId> {
+        let property = self.properties.get(property)?;
         let index = property.owners.binary_search(&self.original(owner)).ok()?;
-        Some(VarId(property.first.0 + index as u32))
+        Some(VarId(property.first.0 + index as Offset))
     }
 
     /// A scene's place, counted from 1.
@@ -158,8 +202,9 @@ impl World {
         (1..).zip(self.scenes).find(|(_, scene)| self.literal(scene.id) == id).map(|found| found.0)
     }
 
-    pub(crate) fn set(&self, set: usize) -> &'static [ObjectId] {
-        self.sets.get(set).copied().or_rarely(&[])
+    #[inline]
+    pub(crate) fn routine(&self, routine: usize) -> Code {
+        self.routines.get(routine).copied().or_rarely(Code::NONE)
     }
 
     /// The object that stands for this one in rules: for a heap, its pile's first.

@@ -1,6 +1,6 @@
 //! Rooms and things, as the author wrote them.
 
-use super::{Code, Direction, Hook, ObjectId, WordId};
+use super::{Code, Direction, ObjectId, Offset, WordId};
 
 bitflags::bitflags! {
     /// What never changes about an object.
@@ -39,11 +39,12 @@ bitflags::bitflags! {
         const HEEDS = 1 << 24;
         /// Has a sentence of its own in room descriptions.
         const APPEARS = 1 << 25;
-
         /// One of its terms is a plural.
-const COUNTABLE = 1 << 26;
+        const COUNTABLE = 1 << 26;
         /// A seat: it stands for another player.
         const GUEST = 1 << 27;
+        /// Some rule is filed under it.
+        const RULED = 1 << 28;
 
         /// An animal, say: called "it", though "him" and "her" are understood.
         const NEUTER = Self::MALE.bits() | Self::FEMALE.bits();
@@ -71,12 +72,9 @@ const COUNTABLE = 1 << 26;
 /// A room or a thing.
 #[derive(Clone, Copy, Debug)]
 pub struct Object {
-    /// With "the" before it, unless it is proper.
+    /// It may have "the" before it, unless it is proper.
     pub name: Code,
     pub text: Code,
-    pub terms: &'static [Term],
-    /// The rules that are about this object, in order.
-    pub hooks: &'static [Hook],
     pub traits: Traits,
     pub flags: Flags,
     pub start: ObjectId,
@@ -128,16 +126,6 @@ pub enum Light {
     Dazzling,
 }
 
-/// What only rooms have.
-#[derive(Clone, Copy, Debug)]
-pub struct Room {
-    pub exits: &'static [Exit],
-    /// Doors and backdrops, in file order.
-    pub shared: &'static [ObjectId],
-    /// A condition; none means always lit.
-    pub dark: Code,
-}
-
 /// One way out of a room. A wall leads to nothing, and a path has no direction.
 #[derive(Clone, Copy, Debug)]
 pub struct Exit {
@@ -148,9 +136,25 @@ pub struct Exit {
     pub barred: Code,
 }
 
-/// A word that names an object.
+/// A word that names an object, above the four bits of its [`Role`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Term(pub WordId, pub Role);
+pub struct Term(pub Offset);
+
+impl Term {
+    pub const fn new(word: WordId, role: Role) -> Self {
+        Self((word.0 as Offset) << 4 | role.bits() as Offset)
+    }
+
+    #[inline]
+    pub const fn word(self) -> WordId {
+        WordId((self.0 as usize >> 4) as u16)
+    }
+
+    #[inline]
+    pub const fn role(self) -> Role {
+        Role::from_bits_truncate(self.0 as u8)
+    }
+}
 
 bitflags::bitflags! {
     /// What a word does in an object's name. None of these: it is like "of", and names nothing.
@@ -168,8 +172,6 @@ impl Object {
     pub const NONE: Self = Self {
         name: Code::NONE,
         text: Code::NONE,
-        terms: &[],
-        hooks: &[],
         traits: Traits::empty(),
         flags: Flags::empty(),
         start: ObjectId::NONE,
@@ -191,14 +193,6 @@ impl Detail {
         group: 0,
         pile: Pile { first: ObjectId::NONE, heaps: 0, offset: 0 },
     };
-}
-
-impl Room {
-    pub const NONE: Self = Self { exits: &[], shared: &[], dark: Code::NONE };
-
-    pub(crate) fn exit(&self, direction: Direction) -> Option<&'static Exit> {
-        self.exits.iter().find(|exit| exit.direction == direction)
-    }
 }
 
 impl Pile {

@@ -1,6 +1,6 @@
 //! Rules, and the variables that they work on.
 
-use super::{ActionId, Code, ObjectId, RuleId, VarId};
+use super::{ActionId, Code, Lists, ObjectId, RuleId, VarId};
 
 /// When a rule runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +71,8 @@ pub struct SaveKeys {
     pub objects_by_id: &'static [ObjectId],
     /// Sorted by name.
     pub vars: &'static [SavedVar],
+    /// The texts that variables can hold.
+    pub words: Lists<Code>,
     /// No save has more bytes than this.
     pub largest_save: u32,
 }
@@ -87,8 +89,8 @@ pub enum VarKind {
     Bool,
     Number,
     Object,
-    /// One of these texts.
-    Word(&'static [Code]),
+    /// A text from this list of [`SaveKeys::words`].
+    Word(u16),
     /// Which variant of a text comes next. Losing one is not worth a mention.
     Variant,
 }

@@ -153,7 +153,7 @@ impl<W: Tables> Engine<'_, W> {
         let nests =
             |object| state.link(object, LAST).is_some() && !world.is(object, Traits::PERSON);
         state.contents(top).take_while(|&object| object < world.first_nameless).any(nests)
-            || world.room(top).shared.iter().copied().any(nests)
+            || world.shared_in(top).iter().copied().any(nests)
     }
 
     fn sees_into(&mut self, holder: ObjectId) -> bool {

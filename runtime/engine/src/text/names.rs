@@ -31,7 +31,8 @@ impl<W: Tables> Engine<'_, W> {
 
     #[inline]
     pub fn print_the(&mut self, object: ObjectId) {
-        if object == ObjectId::PLAYER || self.world.is(object, Traits::PILE | Traits::GUEST) {
+        let is_ready = self.world.article_length > 0 && object != ObjectId::PLAYER;
+        if !is_ready || self.world.is(object, Traits::PILE | Traits::GUEST) {
             self.print_the_unusual(object);
         } else {
             self.print_literal(self.world.object(object).name);

@@ -1,0 +1,75 @@
+//! The values that one piece of code is working on.
+
+use crate::engine::Act;
+use crate::save::Verdict;
+use crate::tables::{
+    ACTION_PLACE, ACTOR_PLACE, ARGUMENTS, ObjectId, PLACES, RESULT_PLACE, SLOT_PLACES,
+};
+
+pub(super) struct Frame([i32; PLACES]);
+
+impl Frame {
+    #[inline(always)]
+    pub fn new(arguments: &[i32; ARGUMENTS], act: &Act) -> Self {
+        let mut places = [0; PLACES];
+        places[..ARGUMENTS].copy_from_slice(arguments);
+        (places[ACTOR_PLACE], places[ACTION_PLACE]) = (act.actor.value(), act.action.0.into());
+        places[SLOT_PLACES..RESULT_PLACE].copy_from_slice(&act.slots);
+        Self(places)
+    }
+
+    /// What an instruction's argument stands for.
+    #[inline]
+    pub fn get(&self, argument: u8) -> i32 {
+        self.0.get(usize::from(argument)).copied().unwrap_or(i32::from(argument) - PLACES as i32)
+    }
+
+    #[inline]
+    pub fn four(&self, &[first, second, third, fourth, _]: &[u8; 5]) -> [i32; ARGUMENTS] {
+        [self.get(first), self.get(second), self.get(third), self.get(fourth)]
+    }
+
+    #[inline]
+    pub fn set(&mut self, place: usize, value: i32) {
+        if let Some(place) = self.0.get_mut(place) {
+            *place = value;
+        }
+    }
+
+    #[inline(always)]
+    pub fn result(&self) -> i32 {
+        self.0[RESULT_PLACE]
+    }
+
+    #[inline(always)]
+    pub fn give(&mut self, result: impl Value) {
+        self.0[RESULT_PLACE] = result.value();
+    }
+}
+
+/// What can be a value of the rule language.
+pub(super) trait Value {
+    fn value(self) -> i32;
+}
+
+macro_rules! values {
+    ($($type:ty => $convert:expr,)*) => {$(
+        impl Value for $type {
+            #[inline(always)]
+            fn value(self) -> i32 {
+                $convert(self)
+            }
+        }
+    )*};
+}
+
+values! {
+    () => |()| 0,
+    bool => i32::from,
+    u8 => i32::from,
+    u16 => i32::from,
+    i32 => |number| number,
+    u32 => |number: u32| number.min(i32::MAX as u32) as i32,
+    ObjectId => ObjectId::value,
+    Verdict => |verdict| verdict as i32,
+}
