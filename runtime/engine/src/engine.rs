@@ -3,22 +3,24 @@
 use crate::fallback::Fallback;
 use crate::host::Host;
 use crate::state::State;
-use crate::tables::{Action, ActionId, ObjectId, SLOTS, Tables, World};
+use crate::tables::{Action, ActionId, Message, ObjectId, SLOTS, Tables, World};
 use crate::text::Printer;
 
-pub(crate) struct Engine<'a, W> {
-    pub world: W,
+// In this order, as a Cortex-M0 reaches only the first 32 bytes with one instruction.
+#[repr(C)]
+pub(crate) struct Engine<'a, W: Tables> {
+    pub printer: Printer,
+    /// How many pieces of code are running inside one another.
+    pub depth: u8,
+    pub flow: Flow,
+    pub act: Act,
     pub state: State<'a, W>,
     pub host: &'a mut dyn Host,
     /// The line being obeyed.
     pub text: &'a [u8],
-    pub printer: Printer,
-    pub act: Act,
-    /// How many pieces of code are running inside one another.
-    pub depth: u8,
     /// How many times loops have gone round.
     pub laps: u32,
-    pub flow: Flow,
+    pub world: W,
 }
 
 /// Whether the rest of the line is still to be obeyed.
@@ -65,6 +67,7 @@ pub(crate) enum Outcome {
 
 /// A piece of the typed line.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[repr(align(2))] // So that it is copied in one piece.
 pub(crate) struct Span {
     pub start: u8,
     pub end: u8,
@@ -154,13 +157,19 @@ impl<'a, W: Tables> Engine<'a, W> {
     }
 
     /// Works on another line, as if it had been typed.
-    pub fn with_text<T>(&mut self, text: &[u8], work: impl FnOnce(&mut Engine<W>) -> T) -> T {
-        let mut inner = Engine::new(self.state.lend(), self.host, text);
-        (inner.printer, inner.act, inner.depth, inner.laps) =
-            (self.printer, self.act, self.depth, self.laps);
-        let result = work(&mut inner);
+    #[inline(never)]
+    pub fn with_text(&mut self, text: &[u8], work: &mut dyn FnMut(&mut Engine<W>)) {
+        let Self { world, printer, act, depth, laps, .. } = *self;
+        let (state, host, flow) = (self.state.lend(), &mut *self.host, Flow::Go);
+        let mut inner = Engine { world, state, host, text, printer, act, depth, laps, flow };
+        work(&mut inner);
         (self.printer, self.depth, self.laps, self.flow) =
             (inner.printer, inner.depth, inner.laps, inner.flow);
-        result
+    }
+
+    /// Says a message whose `T` is this text, and whose `N` is this number.
+    pub fn quote(&mut self, message: Message, number: Option<i32>, text: &[u8]) {
+        let span = Span::new(0, text.len()).value();
+        self.with_text(text, &mut |engine| engine.say(message, number.unwrap_or(span), span));
     }
 }

@@ -10,9 +10,8 @@ use crate::tables::{
 };
 
 /// A world and the memory in which one game of it is kept. A copy of the memory is a snapshot.
-pub struct Game<'a, W = &'static World> {
-    world: W,
-    memory: &'a mut [u16],
+pub struct Game<'a, W: Tables = &'static World> {
+    state: State<'a, W>,
 }
 
 /// Where a game stands after a line.
@@ -28,7 +27,7 @@ impl<'a, W: Tables> Game<'a, W> {
     /// Takes up the game that `memory` holds; call [`Self::start`] for a new one. Gives none if
     /// it is shorter than `world.memory_with_undo(0)`. All the rest serves for undo.
     pub fn new(world: W, memory: &'a mut [u16]) -> Option<Self> {
-        (memory.len() >= world.memory_with_undo(0)).then_some(Self { world, memory })
+        Some(Self { state: State::new(world, memory)? })
     }
 
     #[inline]
@@ -38,7 +37,7 @@ impl<'a, W: Tables> Game<'a, W> {
         line: &[u8],
         work: impl FnOnce(&mut Engine<W>) -> T,
     ) -> T {
-        work(&mut Engine::new(State::new(self.world, self.memory), host, line))
+        work(&mut Engine::new(self.state.lend(), host, line))
     }
 
     /// Begins the story. One seed always gives one game.
@@ -59,7 +58,7 @@ impl<'a, W: Tables> Game<'a, W> {
     }
 
     fn play_bytes(&mut self, line: &[u8], host: &mut dyn Host) -> Status {
-        if self.world.has(Extras::COMPANY) {
+        if self.state.world.has(Extras::COMPANY) {
             return self.play_in_company(line, host);
         }
         self.with_engine(host, line, |engine| {
@@ -83,13 +82,13 @@ impl<'a, W: Tables> Game<'a, W> {
 
     /// Writes a save to the host's storage, and says whether it could.
     pub fn save(&mut self, name: &[u8], host: &mut dyn Host) -> bool {
-        !self.world.keys.objects.is_empty()
+        !self.state.world.keys.objects.is_empty()
             && self.with_engine(host, &[], |engine| engine.save(name)) == Verdict::Done
     }
 
     /// Reads a save from the host's storage. What an edited world cannot take is named in the text.
     pub fn restore(&mut self, name: &[u8], host: &mut dyn Host) -> Verdict {
-        if self.world.keys.objects.is_empty() {
+        if self.state.world.keys.objects.is_empty() {
             return Verdict::NoStorage;
         }
         self.with_engine(host, &[], |engine| engine.restore(name))
@@ -117,8 +116,8 @@ impl<'a, W: Tables> Game<'a, W> {
 
     /// Tells the player if [`Self::save_on_leaving`] has kept a story for them.
     pub fn mention_unfinished(&mut self, host: &mut dyn Host) {
-        let name = self.world.literal(self.world.message(Message::LeavingSave));
-        if self.world.offers(Service::Restore)
+        let name = self.state.world.literal(self.state.world.message(Message::LeavingSave));
+        if self.state.world.offers(Service::Restore)
             && host.saves().is_some_and(|saves| saves.open(name).is_ok())
         {
             self.tell(Message::LeftUnfinished, host);

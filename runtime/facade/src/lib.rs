@@ -53,6 +53,7 @@ macro_rules! baked {
 
         impl $crate::Tables for $name {
             const MAY_USE: $crate::tables::Uses = $world.uses;
+            type Cells = [u16; $world.layout.before_journal()];
         }
     };
 }

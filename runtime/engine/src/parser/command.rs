@@ -1,6 +1,6 @@
 //! Obeys a line, one command at a time.
 
-use super::{Command, Failure, Fault, Words};
+use super::{Command, Fault, Words};
 use crate::engine::{Engine, Flow, Outcome, Span};
 use crate::tables::{Cell, Extras, Manner, Message, ObjectId, SLOTS, Slots, Tables};
 use crate::text::Hold;
@@ -43,7 +43,7 @@ impl<W: Tables> Engine<'_, W> {
                         self.carry_out(&mut command, &words);
                         words.next = words.next.max(command.end.into());
                     }
-                    Err(fault) => self.fail(&Failure { fault, command }, &words),
+                    Err(fault) => self.fail(fault, &command, &words),
                 }
             }
             from = words.next;
@@ -53,7 +53,28 @@ impl<W: Tables> Engine<'_, W> {
 
     /// Has someone else carry out part of the line.
     pub fn order(&mut self, actor: ObjectId, typed: Span) {
-        self.with_text(typed.cut(self.text), |engine| engine.obey_from(0, actor));
+        self.obey_text(typed.cut(self.text), actor);
+    }
+
+    /// Obeys another line, as if it had been typed. Gives false if it has no command.
+    pub(super) fn obey_text(&mut self, line: &[u8], actor: ObjectId) -> bool {
+        let mut any = false;
+        self.with_text(line, &mut |engine| any = engine.obey_from(0, actor));
+        any
+    }
+
+    /// Reads and parses the first command of another line.
+    pub(super) fn parse_text(
+        &mut self,
+        line: &[u8],
+        actor: ObjectId,
+        words: &mut Words,
+        command: &mut Command,
+    ) -> Result<(), Fault> {
+        let mut parsed = Ok(());
+        words.read(&self.world.vocabulary, line, 0);
+        self.with_text(line, &mut |engine| parsed = engine.parse(words, actor, command));
+        parsed
     }
 
     #[cfg_attr(not(small), inline(always))]
@@ -124,22 +145,22 @@ impl<W: Tables> Engine<'_, W> {
 
     #[cold]
     #[inline(never)]
-    fn fail(&mut self, failure: &Failure, words: &Words) {
-        if self.world.has(Extras::TYPOS) && self.correct(failure, words) {
+    fn fail(&mut self, fault: Fault, command: &Command, words: &Words) {
+        if self.world.has(Extras::TYPOS) && self.correct(fault, command, words) {
             return;
         }
         self.state.jot(Cell::Pending as usize, 0);
-        match (failure.fault, self.world.has(Extras::QUESTIONS)) {
+        match (fault, self.world.has(Extras::QUESTIONS)) {
             _ if self.has_ended() => self.halt(Message::GameOver, 0),
-            (Fault::Value(message, value), _) => self.halt(message, value),
+            (Fault::Value(message, value), _) => self.halt(message, value.into()),
             (Fault::Words(message, phrase), _) => {
                 if self.world.has(Extras::NOTES) {
-                    self.keep_for_oops(failure, words);
+                    self.keep_for_oops(phrase, command, words);
                 }
                 self.halt(message, words.typed(phrase).value());
             }
             (_, true) => {
-                self.ask(failure, words);
+                self.ask(fault, command, words);
                 self.flow = Flow::Halt;
             }
             (Fault::Which { words: name, .. }, false) => {

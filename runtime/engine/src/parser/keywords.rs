@@ -86,7 +86,9 @@ impl<W: Tables> Engine<'_, W> {
         if self.world.keywords.come_first {
             (span.end, next) = (self.text.len() as u8, self.text.len());
         }
-        self.with_text(span.cut(self.text), |engine| engine.obey_keywords()).then_some(next)
+        let mut is_obeyed = false;
+        self.with_text(span.cut(self.text), &mut |engine| is_obeyed = engine.obey_keywords());
+        is_obeyed.then_some(next)
     }
 
     #[inline(never)]

@@ -26,7 +26,6 @@ use crate::tables::{Message, ObjectId, Pattern, SLOTS, Slots};
 pub(crate) struct Command {
     act: Act,
     pattern: Pattern,
-
     /// The tokens that filled each slot.
     phrases: [Span; SLOTS],
     /// The same without any number or "all".
@@ -67,7 +66,7 @@ pub(crate) enum Fault {
     /// The message is about these tokens.
     Words(Message, Span),
     /// The message is about this value.
-    Value(Message, i32),
+    Value(Message, u16),
     /// These tokens fit several things of this rank.
     Which {
         slot: u8,
@@ -77,11 +76,4 @@ pub(crate) enum Fault {
     Missing {
         slot: u8,
     },
-}
-
-/// A fault, with as much of the command as was understood.
-#[derive(Clone, Copy)]
-pub(crate) struct Failure {
-    fault: Fault,
-    command: Command,
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Failure, Fault, Words};
+use super::{Command, Words};
 use crate::engine::{Engine, Span};
 use crate::state::layout::{LINE, NOTE};
 use crate::tables::{Cell, Message, ObjectId, Sense, Tables, WordId};
@@ -24,14 +24,13 @@ pub(super) enum Awaits {
     Phrase,
 }
 
-/// `text` with `pieces` in place of the hole. Gives none if that is too long.
-pub(super) fn splice(text: &[u8], hole: Span, pieces: &[&[u8]]) -> Option<Line> {
-    let mut line = Line::new();
+/// Fills `line` with `text`, but with `pieces` in place of the hole. Gives none if that is too long.
+pub(super) fn splice(line: &mut Line, text: &[u8], hole: Span, pieces: [&[u8]; 2]) -> Option<()> {
     let (before, after) = (text.get(..hole.start.into())?, text.get(hole.end.into()..)?);
-    for piece in [&[before], pieces, &[after]].into_iter().flatten() {
-        line.try_extend_from_slice(piece).ok()?;
-    }
-    Some(line)
+    line.clear();
+    [before, pieces[0], pieces[1], after]
+        .iter()
+        .try_for_each(|piece| line.try_extend_from_slice(piece).ok())
 }
 
 impl<W: Tables> Engine<'_, W> {
@@ -49,10 +48,9 @@ impl<W: Tables> Engine<'_, W> {
         }
     }
 
-    pub(super) fn read_note(&mut self, note: Note) -> Line {
-        let text =
-            self.note(note).split_first().and_then(|(&length, text)| text.get(..length.into()));
-        text.and_then(|text| text.try_into().ok()).unwrap_or_default()
+    pub(super) fn read_note(&mut self, note: Note) -> &[u8] {
+        let Some((&mut length, text)) = self.note(note).split_first_mut() else { return &[] };
+        text.get(..length.into()).unwrap_or_default()
     }
 
     #[inline]
@@ -63,56 +61,59 @@ impl<W: Tables> Engine<'_, W> {
     pub(super) fn await_words(
         &mut self,
         awaits: Awaits,
-        failure: &Failure,
+        command: &Command,
         text: &[u8],
         hole: Span,
     ) {
         self.write_note(Note::Pending, text);
         self.state.jot(Cell::Pending as usize, awaits as u16);
         self.state.jot(Cell::PendingHole as usize, hole.value() as u16);
-        self.state.jot(Cell::PendingAction as usize, failure.command.act.action.0);
-        self.state.jot(Cell::PendingActor as usize, failure.command.act.actor.0);
+        self.state.jot(Cell::PendingAction as usize, command.act.action.0);
+        self.state.jot(Cell::PendingActor as usize, command.act.actor.0);
     }
 
     /// Keeps a command with a hole where these tokens were.
     pub(super) fn keep_with_hole(
         &mut self,
         awaits: Awaits,
-        failure: &Failure,
+        command: &Command,
         words: &Words,
         hole: Span,
     ) {
         let from = words.span.start;
         let hole =
             Span { start: hole.start.saturating_sub(from), end: hole.end.saturating_sub(from) };
-        self.await_words(awaits, failure, words.span.cut(self.text), hole);
+        self.await_words(awaits, command, words.span.cut(self.text), hole);
     }
 
-    pub(crate) fn keep_for_oops(&mut self, failure: &Failure, words: &Words) {
-        let Fault::Words(_, phrase) = failure.fault else { return };
+    pub(super) fn keep_for_oops(&mut self, phrase: Span, command: &Command, words: &Words) {
         let mut tokens = phrase.cut(&words.tokens).iter();
         let unknown =
             tokens.find(|token| token.word == WordId::UNKNOWN && token.sense == Sense::Plain);
         self.keep_with_hole(
             Awaits::Oops,
-            failure,
+            command,
             words,
             unknown.map_or(words.typed(phrase), |token| token.span),
         );
     }
 
-    /// The pending command with its hole filled, and whose command it is.
-    pub(super) fn pending_with(&mut self, pieces: &[&[u8]]) -> Option<(Line, ObjectId)> {
+    /// Writes out the pending command with its hole filled. Gives none if that is too long.
+    pub(super) fn pending_with(&mut self, line: &mut Line, pieces: [&[u8]; 2]) -> Option<()> {
         let hole = Span::of(self.state.header(Cell::PendingHole).into());
-        let line = splice(&self.read_note(Note::Pending), hole, pieces)?;
-        Some((line, ObjectId(self.state.header(Cell::PendingActor))))
+        splice(line, self.read_note(Note::Pending), hole, pieces)
+    }
+
+    pub(super) fn pending_actor(&self) -> ObjectId {
+        ObjectId(self.state.header(Cell::PendingActor))
     }
 
     /// Gives false if there is nothing to repeat.
     #[inline(never)]
     pub(crate) fn again(&mut self) -> bool {
-        let line = self.read_note(Note::LastCommand);
-        self.with_text(&line, |engine| engine.obey_from(0, ObjectId::PLAYER))
+        let mut line = Line::new();
+        let _ = line.try_extend_from_slice(self.read_note(Note::LastCommand));
+        self.obey_text(&line, ObjectId::PLAYER)
     }
 
     /// Gives false if there is nothing to mend.
@@ -121,8 +122,9 @@ impl<W: Tables> Engine<'_, W> {
         if self.state.header(Cell::Pending) != Awaits::Oops as u16 {
             return false;
         }
-        match self.pending_with(&[word.cut(self.text)]) {
-            Some((line, actor)) => drop(self.with_text(&line, |engine| engine.obey_from(0, actor))),
+        let mut line = Line::new();
+        match self.pending_with(&mut line, [word.cut(self.text), b""]) {
+            Some(()) => _ = self.obey_text(&line, self.pending_actor()),
             None => self.halt(Message::LineTooLong, LINE as i32),
         }
         true

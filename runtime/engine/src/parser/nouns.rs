@@ -198,7 +198,7 @@ impl<W: Tables> Engine<'_, W> {
         } else if kind == SlotKind::Anywhere || self.knows(self.act.actor, object) {
             Ok(Noun::exactly(object, if pronoun == Pronoun::Them { ENDLESS } else { 1 }))
         } else {
-            Err(Fault::Value(Message::PronounGone, object.value()))
+            Err(Fault::Value(Message::PronounGone, object.0))
         }
     }
 

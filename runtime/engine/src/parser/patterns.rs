@@ -5,7 +5,7 @@
 
 use super::slots::Shape;
 use super::words::MOST_WORDS;
-use super::{Command, Failure, Fault, Token, Words};
+use super::{Command, Fault, Token, Words};
 use crate::engine::{Act, Engine, Span};
 use crate::tables::{Message, ObjectId, Piece, SLOTS, Sense, Tables, WordId};
 
@@ -13,7 +13,6 @@ struct Attempt<'a> {
     words: &'a Words,
     command: &'a mut Command,
     actor: ObjectId,
-
     has_verb: bool,
     /// The patterns being tried have no verb.
     bare: bool,
@@ -21,6 +20,12 @@ struct Attempt<'a> {
     /// The most telling failure so far, and how telling it is.
     failure: Option<Failure>,
     score: Score,
+}
+
+/// A fault, with as much of the command as was understood.
+struct Failure {
+    fault: Fault,
+    command: Command,
 }
 
 /// Words matched, slots filled, the kind of fault, and the words not left out.
@@ -109,7 +114,7 @@ impl<W: Tables> Engine<'_, W> {
             match (&attempt.failure, words.tokens.first().map(|token| token.sense)) {
                 (None, _) if settled => return Ok(()),
                 _ if words.overflowed => {
-                    (Fault::Value(Message::TooManyWords, MOST_WORDS as i32), None)
+                    (Fault::Value(Message::TooManyWords, MOST_WORDS as u16), None)
                 }
                 (Some(failure), _) => (failure.fault, Some(&failure.command)),
                 (_, Some(Sense::Direction(_))) => {

@@ -1,7 +1,7 @@
 //! Asks which thing, or for what is missing, and takes the answer.
 
 use super::notes::{Awaits, Line, Note, splice};
-use super::{Command, Failure, Fault, Words};
+use super::{Command, Fault, Words};
 use crate::engine::{Engine, Span};
 use crate::tables::{
     ActionId, Cell, Message, ObjectId, Pattern, Piece, SLOTS, Sense, SlotKind, Tables, Traits,
@@ -10,13 +10,13 @@ use crate::tables::{
 
 impl<W: Tables> Engine<'_, W> {
     #[inline(never)]
-    pub(crate) fn ask(&mut self, failure: &Failure, words: &Words) {
-        self.act = failure.command.act;
-        match failure.fault {
+    pub(super) fn ask(&mut self, fault: Fault, command: &Command, words: &Words) {
+        self.act = command.act;
+        match fault {
             Fault::Which { slot, words: name, rank } => {
                 // The answer goes in front of the name: "red" makes "take red book".
                 let start = words.typed(name).start;
-                self.keep_with_hole(Awaits::Choice, failure, words, Span { start, end: start });
+                self.keep_with_hole(Awaits::Choice, command, words, Span { start, end: start });
                 let (search, mut first) = (self.search(slot.into(), name.cut(&words.tokens)), true);
                 self.each_choice(&search, rank, &mut |engine, object, left| {
                     let position =
@@ -24,15 +24,14 @@ impl<W: Tables> Engine<'_, W> {
                     engine.say(Message::Which, object.value(), position);
                 });
             }
-            Fault::Missing { slot } => self.ask_for(slot.into(), failure, words),
+            Fault::Missing { slot } => self.ask_for(slot.into(), command, words),
             _ => {}
         }
     }
 
     /// Writes the command out in full, and asks about the hole in it.
-    fn ask_for(&mut self, missing: usize, failure: &Failure, words: &Words) {
-        let (world, command) = (self.world, &failure.command);
-        let action = command.act.verb;
+    fn ask_for(&mut self, missing: usize, command: &Command, words: &Words) {
+        let (world, action) = (self.world, command.act.verb);
         let (mut line, mut hole) = (Line::new(), None);
         // A line that overflows loses its tail, and is then not understood.
         let push = |line: &mut Line, text: &[u8]| line.try_extend_from_slice(text).unwrap_or(());
@@ -69,15 +68,13 @@ impl<W: Tables> Engine<'_, W> {
             push(&mut line, b" ");
             line.len()
         });
-        self.await_words(Awaits::Phrase, failure, &line, Span::new(hole, hole));
+        self.await_words(Awaits::Phrase, command, &line, Span::new(hole, hole));
         let message = match action.slot(missing).kind {
             SlotKind::Direction | SlotKind::Room => Message::AskWhere,
             SlotKind::Number => Message::AskNumber,
             _ => Message::AskThing,
         };
-        self.with_text(&line, |engine| {
-            engine.say(message, Span::new(0, hole.saturating_sub(1)).value(), 0)
-        });
+        self.quote(message, None, Span::new(0, hole.saturating_sub(1)).cut(&line));
     }
 
     /// The action's fullest wording, unless that has another gap before the missing slot.
@@ -106,75 +103,78 @@ impl<W: Tables> Engine<'_, W> {
     /// If the line starts with an answer, finishes the command and gives where the rest starts.
     #[inline(never)]
     pub(crate) fn answer(&mut self) -> Option<usize> {
+        let mut line = Line::new();
+        let next = self.take_answer(&mut line)?;
+        self.obey_text(&line, self.pending_actor());
+        Some(next)
+    }
+
+    /// Writes out the whole command. It is apart so that its stack is free before that runs.
+    #[inline(never)]
+    fn take_answer(&mut self, line: &mut Line) -> Option<usize> {
         let awaits = self.state.header(Cell::Pending);
         if awaits == Awaits::Oops as u16 {
             return None;
         }
         self.state.jot(Cell::Pending as usize, 0);
-        let mut words = Words::new();
+        let (words, command) = (&mut Words::new(), &mut Command::new(ObjectId::PLAYER));
         words.read(&self.world.vocabulary, self.text, 0);
         let first = *words.tokens.first()?;
         let is_command = self.starts_command(&first);
         let (typed, next) = (words.span.cut(self.text).trim_ascii(), words.next);
-        let (mut line, actor) = self.pending_with(&[typed, b" "])?;
+        self.pending_with(line, [typed, b" "])?;
         if awaits == Awaits::Choice as u16 {
             // A number alone means "the second", unless it is part of a name.
             let counts = words.tokens.len() == 1 && first.sense == Sense::Digits;
             if counts
-                && (first.word == WordId::UNKNOWN || !self.resumes(&line, actor, &mut words, true))
+                && (first.word == WordId::UNKNOWN || !self.resumes(line, words, command, true))
             {
-                line = self.pending_with(&[typed, b"th "])?.0;
-            } else if is_command && !self.resumes(&line, actor, &mut words, false) {
+                self.pending_with(line, [typed, b"th "])?;
+            } else if is_command && !self.resumes(line, words, command, false) {
                 return None;
             }
-        } else if is_command
-            && self.parse(&mut words, ObjectId::PLAYER, &mut Command::new(actor)).is_ok()
-        {
+        } else if is_command && self.parse(words, ObjectId::PLAYER, command).is_ok() {
             // A direction is a command, but may be just what was asked for.
             let is_direction = matches!(first.sense, Sense::Direction(_));
-            if !is_direction || !self.resumes(&line, actor, &mut words, false) {
+            if !is_direction || !self.resumes(line, words, command, false) {
                 return None;
             }
-        } else if !self.resumes(&line, actor, &mut words, false) {
-            match self.with_own_preposition(typed, actor, &mut words) {
-                Some(reworded) => line = reworded,
-                None if is_command => return None,
-                None => {}
+        } else if !self.resumes(line, words, command, false) {
+            let is_reworded = self.with_own_preposition(line, typed).is_some()
+                && matches!(
+                    self.parse_text(line, self.pending_actor(), words, command),
+                    Ok(()) | Err(Fault::Which { .. })
+                );
+            if !is_reworded {
+                self.pending_with(line, [typed, b" "]).filter(|()| !is_command)?;
             }
         }
-        self.with_text(&line, |engine| engine.obey_from(0, actor));
         Some(next)
     }
 
     /// Asked what to put it in, a player may well answer "in the box", or "on the shelf".
-    #[inline(never)]
-    fn with_own_preposition(
-        &mut self,
-        answer: &[u8],
-        actor: ObjectId,
-        words: &mut Words,
-    ) -> Option<Line> {
-        let (note, mut hole) =
-            (self.read_note(Note::Pending), Span::of(self.state.header(Cell::PendingHole).into()));
+    fn with_own_preposition(&mut self, line: &mut Line, answer: &[u8]) -> Option<()> {
+        let mut hole = Span::of(self.state.header(Cell::PendingHole).into());
+        let note = self.read_note(Note::Pending);
         let before = note.get(..hole.start.into())?.trim_ascii_end();
         hole.start = 1 + before.iter().rposition(|&byte| byte == b' ')? as u8;
-        let line = splice(&note, hole, &[answer, b" "])?;
-        words.read(&self.world.vocabulary, &line, 0);
-        let parsed =
-            self.with_text(&line, |engine| engine.parse(words, actor, &mut Command::new(actor)));
-        matches!(parsed, Ok(()) | Err(Fault::Which { .. })).then_some(line)
+        splice(line, note, hole, [answer, b" "])
     }
 
     /// Whether this line is still the command that was asked about, and makes sense.
-    fn resumes(&mut self, line: &[u8], actor: ObjectId, words: &mut Words, by_name: bool) -> bool {
+    fn resumes(
+        &mut self,
+        line: &[u8],
+        words: &mut Words,
+        command: &mut Command,
+        by_name: bool,
+    ) -> bool {
         let asked = ActionId(self.state.header(Cell::PendingAction));
-        words.read(&self.world.vocabulary, line, 0);
-        let mut command = Command::new(actor);
-        let makes_sense =
-            match self.with_text(line, |engine| engine.parse(words, actor, &mut command)) {
-                Ok(()) => !by_name || command.names == command.phrases,
-                Err(fault) => matches!(fault, Fault::Which { .. } | Fault::Missing { .. }),
-            };
+        command.names = Default::default();
+        let makes_sense = match self.parse_text(line, self.pending_actor(), words, command) {
+            Ok(()) => !by_name || command.names == command.phrases,
+            Err(fault) => matches!(fault, Fault::Which { .. } | Fault::Missing { .. }),
+        };
         makes_sense && command.act.action == asked
     }
 }

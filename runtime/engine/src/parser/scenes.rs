@@ -36,6 +36,7 @@ fn first_word(line: &[u8]) -> &[u8] {
 
 impl<W: Tables> Engine<'_, W> {
     /// Obeys a line that was typed during a scene.
+    #[inline(never)]
     pub(crate) fn obey_in_scene(&mut self, scene: &Scene) {
         let mut typed = Line::new();
         for word in self.text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()) {
@@ -89,9 +90,7 @@ impl<W: Tables> Engine<'_, W> {
     #[inline(never)]
     fn is_about_the_game(&mut self) -> bool {
         let (mut words, mut command) = (Words::new(), Command::new(ObjectId::PLAYER));
-        words.read(&self.world.vocabulary, self.text, 0);
-        let is_understood = self.parse(&mut words, ObjectId::PLAYER, &mut command).is_ok();
-        is_understood
+        self.parse_text(self.text, ObjectId::PLAYER, &mut words, &mut command).is_ok()
             && command.act.verb.manner.contains(Manner::TIMELESS)
             && command.act.verb.objects.0 == 0
     }
@@ -108,8 +107,8 @@ impl<W: Tables> Engine<'_, W> {
             self.remember(Span::default());
         }
         self.state.begin_turn();
-        self.with_text(rest, |engine| {
-            engine.run_about(choice.body, Span::new(0, rest.len()).value(), 0)
+        self.with_text(rest, &mut |engine| {
+            engine.run_about(choice.body, Span::new(0, rest.len()).value(), 0);
         });
         self.end_turn();
     }

@@ -20,6 +20,7 @@ pub(super) struct Search<'a> {
 
 /// The best fit for some words.
 #[derive(Clone, Copy)]
+#[repr(align(4))] // So that it is copied in whole words.
 pub(super) struct Pick {
     pub object: ObjectId,
     /// It may be left at 0 when there is no choice.

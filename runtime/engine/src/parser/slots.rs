@@ -74,7 +74,7 @@ impl<W: Tables> Engine<'_, W> {
                 ));
             }
             _ if words.overflowed && !self.act.verb.slots.iter().any(is_free) => {
-                return Err(Fault::Value(Message::TooManyWords, MOST_WORDS as i32));
+                return Err(Fault::Value(Message::TooManyWords, MOST_WORDS as u16));
             }
             // What filled the earlier slots may settle it.
             Some(Fault::Which { slot, .. })

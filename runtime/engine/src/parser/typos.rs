@@ -1,7 +1,7 @@
 //! Mends a word that the world does not know, when one likely word is a single slip away.
 
 use super::notes::{Line, splice};
-use super::{Command, Failure, Fault, Words};
+use super::{Command, Fault, Words};
 use crate::engine::{Engine, Span};
 use crate::tables::{Manner, Message, ObjectId, Piece, Sense, Tables, WordId};
 
@@ -41,45 +41,46 @@ fn is_slip(typed: &[u8], meant: &[u8]) -> bool {
 impl<W: Tables> Engine<'_, W> {
     /// Obeys the command as it was probably meant. Gives false if it has no such slip.
     #[inline(never)]
-    pub(crate) fn correct(&mut self, failure: &Failure, words: &Words) -> bool {
-        let Some(slip) = self.find_slip(failure, words) else { return false };
-        let actor = failure.command.act.actor;
-        let hole =
-            Span { start: slip.0.start - words.span.start, end: slip.0.end - words.span.start };
-        let Some(line) = splice(words.span.cut(self.text), hole, &[slip.1]) else { return false };
-        let Some(line) = self.mend_the_rest(line, actor) else { return false };
-        self.with_text(line.trim_ascii(), |engine| {
-            engine.say(Message::Corrected, Span::new(0, engine.text.len()).value(), 0);
-            engine.obey_from(0, actor)
-        })
+    pub(super) fn correct(&mut self, fault: Fault, command: &Command, words: &Words) -> bool {
+        let Some((slip, meant)) = self.find_slip(fault, command, words) else { return false };
+        let (mut line, actor) = (Line::new(), command.act.actor);
+        let hole = Span { start: slip.start - words.span.start, end: slip.end - words.span.start };
+        if splice(&mut line, words.span.cut(self.text), hole, [meant, b""]).is_none()
+            || self.mend_the_rest(&mut line, actor).is_none()
+        {
+            return false;
+        }
+        self.quote(Message::Corrected, None, line.trim_ascii());
+        self.obey_text(line.trim_ascii(), actor)
     }
 
     /// Gives none if the words still do not fit together, since then the guess was poor.
     #[inline(never)]
-    fn mend_the_rest(&mut self, mut line: Line, actor: ObjectId) -> Option<Line> {
-        let (mut words, mut command) = (Words::new(), Command::new(actor));
+    fn mend_the_rest(&mut self, line: &mut Line, actor: ObjectId) -> Option<()> {
+        let (words, command) = (&mut Words::new(), &mut Command::new(actor));
         // Each round makes an unknown word known, so it ends.
-        loop {
-            words.read(&self.world.vocabulary, &line, 0);
-            let (fault, slip) = self.with_text(&line, |engine| {
-                let fault = engine.parse(&mut words, actor, &mut command).err();
-                (
-                    fault,
-                    fault.and_then(|fault| engine.find_slip(&Failure { fault, command }, &words)),
-                )
-            });
+        while let Err(fault) = self.parse_text(line, actor, words, command) {
+            let mut slip = None;
+            self.with_text(line, &mut |engine| slip = engine.find_slip(fault, command, words));
             match (slip, fault) {
-                (Some((hole, meant)), _) => line = splice(&line, hole, &[meant])?,
-                (None, Some(Fault::Words(Message::ExtraWords | Message::UnknownVerb, _))) => {
-                    return None;
+                (Some((hole, meant)), _) => {
+                    let text = core::mem::take(line);
+                    splice(line, &text, hole, [meant, b""])?
                 }
-                (None, _) => return Some(line),
+                (None, Fault::Words(Message::ExtraWords | Message::UnknownVerb, _)) => return None,
+                (None, _) => break,
             }
         }
+        Some(())
     }
 
-    fn find_slip(&mut self, failure: &Failure, words: &Words) -> Option<(Span, &'static [u8])> {
-        let Fault::Words(_, phrase) = failure.fault else { return None };
+    fn find_slip(
+        &mut self,
+        fault: Fault,
+        command: &Command,
+        words: &Words,
+    ) -> Option<(Span, &'static [u8])> {
+        let Fault::Words(_, phrase) = fault else { return None };
         let world = self.world;
         let vocabulary = &world.vocabulary;
         let mut tokens = (phrase.start..).zip(phrase.cut(&words.tokens));
@@ -123,13 +124,12 @@ impl<W: Tables> Engine<'_, W> {
         }
         // Only what can be named here, so that a slip gives nothing away.
         if index > 0 || words.tokens.iter().any(|token| token.sense == Sense::Comma) {
-            self.act = failure.command.act;
+            self.act = command.act;
             self.each_fit(&self.search(0, &[]), &mut |_, object| {
                 world.terms_of(object).iter().for_each(|term| consider(term.word()));
             });
         }
-        if matches!(failure.fault, Fault::Words(Message::UnknownPlace | Message::NotADirection, _))
-        {
+        if matches!(fault, Fault::Words(Message::UnknownPlace | Message::NotADirection, _)) {
             let here = self.state.room_of(self.act.actor);
             for room in (ObjectId::FIRST_ROOM.0..).map(ObjectId).take(world.rooms.len()) {
                 if self.knows_room(here, room) {

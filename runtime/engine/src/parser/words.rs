@@ -22,8 +22,8 @@ pub(crate) struct Token {
 }
 
 /// The words of one command.
+#[repr(C)] // The tokens come last, so that the other fields are within short reach.
 pub(crate) struct Words {
-    pub tokens: ArrayVec<Token, MOST_WORDS>,
     /// It had more words than were kept.
     pub overflowed: bool,
     /// It has an "and" or a comma.
@@ -32,6 +32,7 @@ pub(crate) struct Words {
     pub span: Span,
     /// Where the next command starts.
     pub next: usize,
+    pub tokens: ArrayVec<Token, MOST_WORDS>,
 }
 
 /// How many bytes of space, or of quotation mark, `text` starts with.

@@ -4,7 +4,7 @@ use super::{
     BOOL, CHECKSUM, MAGIC, NUMBER, OBJECT, PLAYER, REFERENCE, SCENE, SHARED, STORY, VARIANT,
     VERSION, Verdict, WORD,
 };
-use crate::engine::{Engine, Span};
+use crate::engine::Engine;
 use crate::state::seats::NOBODY;
 use crate::tables::{Cell, Extras, Flags, Message, ObjectId, Tables, Traits, VarId, VarKind};
 
@@ -21,7 +21,7 @@ pub(crate) enum Pass {
     Apply,
 }
 
-pub(crate) struct Reader<'e, 'a, W> {
+pub(crate) struct Reader<'e, 'a, W: Tables> {
     pub(super) engine: &'e mut Engine<'a, W>,
     offset: usize,
     /// Where the checksum starts.
@@ -38,9 +38,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     pub(super) fn not_carried(&mut self, name: &[u8]) {
-        self.with_text(name, |engine| {
-            engine.say(Message::NotCarried, Span::new(0, name.len()).value(), 0)
-        });
+        self.quote(Message::NotCarried, None, name);
     }
 
     /// Puts it where the save says or, if that cannot be, where the author does.

@@ -13,7 +13,7 @@ use crate::tables::{Cell, Code, Extras, Flags, ObjectId, SavedVar, Tables, Trait
 const AUTHORS: Flags =
     Flags::LIGHT.union(Flags::FIXED).union(Flags::SCENERY).union(Flags::OBEDIENT);
 
-pub(crate) struct Writer<'a, W> {
+pub(crate) struct Writer<'a, W: Tables> {
     pub(super) state: &'a State<'a, W>,
     saves: &'a mut dyn Saves,
     digest: crc::Digest<'static, u32, crc::NoTable>,

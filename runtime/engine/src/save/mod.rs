@@ -94,8 +94,7 @@ impl<W: Tables> Engine<'_, W> {
             let saves = self.host.saves();
             let next = saves.and_then(|saves| saves.name_after(previous.get(..length)?, &mut name));
             let Some(next) = next else { return count };
-            let span = Span::new(0, next).value();
-            self.with_text(&name, |engine| engine.say(Message::SaveName, count, span));
+            self.quote(Message::SaveName, Some(count), Span::new(0, next).cut(&name));
             (length, count) = (next, count + 1);
         }
     }

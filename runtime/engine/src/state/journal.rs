@@ -1,7 +1,8 @@
 //! The record of old values, in a ring that forgets its oldest. Undo and rehearsals rewind it.
 
 use super::State;
-use super::layout::{Cell, ENTRY, Layout};
+use super::layout::{Cell, Layout};
+use crate::fallback::Fallback;
 use crate::tables::Tables;
 
 /// The address of the entry that opens a turn. It keeps the low half of the count of turns.
@@ -15,70 +16,48 @@ pub(super) struct Rehearsal {
 }
 
 impl<W: Tables> State<'_, W> {
-    /// How many cells the ring has, at most; the last few may not make up an entry.
-    #[inline]
-    fn ring(&self) -> usize {
-        let spare = self.cells.len().saturating_sub(self.world.layout.journal as usize);
-        spare.min(u16::MAX.into())
-    }
-
     /// Gives false if the change must not be made, because it could not be rolled back.
     #[inline]
     pub(super) fn record(&mut self, address: u32, old: u16) -> bool {
         if self.rehearsal.is_some() && !self.count_rehearsed_change() {
             return false;
         }
-        let Some((story, ring)) =
-            self.cells.split_at_mut_checked(self.world.layout.journal as usize)
-        else {
-            return false;
-        };
-        let Some([head, length]) =
-            story.get_mut(Cell::JournalHead as usize..=Cell::JournalLength as usize)
-        else {
-            return false;
-        };
-        let size = ring.len().min(u16::MAX.into());
-        let at = if usize::from(*head) + ENTRY > size { 0 } else { usize::from(*head) };
-        if let Some(entry) = ring.get_mut(at..).and_then(<[_]>::first_chunk_mut) {
+        let (head, size) = (usize::from(self.header(Cell::JournalHead)), self.journal.len());
+        let at = if head < size { head } else { 0 };
+        if let Some(entry) = self.journal.get_mut(at) {
             *entry = [address as u16, (address >> 16) as u16, old];
         }
-        *head = (at + ENTRY) as u16;
-        if usize::from(*length) + ENTRY <= size {
-            *length += ENTRY as u16;
-        }
+        let length = self.header(Cell::JournalLength);
+        self.jot(Cell::JournalHead as usize, at as u16 + 1);
+        self.jot(Cell::JournalLength as usize, length + u16::from(usize::from(length) < size));
         true
     }
 
     #[cold]
     fn count_rehearsed_change(&mut self) -> bool {
-        let ring = self.ring();
         self.rehearsal.as_mut().is_some_and(|rehearsal| {
-            rehearsal.overflowed |= (rehearsal.changes + 1) * ENTRY > ring;
+            rehearsal.overflowed |= rehearsal.changes >= self.journal.len();
             rehearsal.changes += usize::from(!rehearsal.overflowed);
             !rehearsal.overflowed
         })
     }
 
-    /// Where the entry before the one at `head` starts.
-    fn before(&self, head: usize) -> usize {
-        let end = if head == 0 { self.ring() / ENTRY * ENTRY } else { head };
-        end.saturating_sub(ENTRY)
-    }
-
-    fn address_at(&self, entry: usize) -> u32 {
-        self.wide(self.world.layout.journal as usize + entry) as u32
+    /// The entry before the one at `head`: where it is, its address and the old value.
+    fn before(&self, head: u16) -> (u16, u32, u16) {
+        let at = if head == 0 { self.journal.len() as u16 } else { head }.wrapping_sub(1);
+        let [low, high, old] = self.journal.get(usize::from(at)).copied().or_rarely([0; _]);
+        (at, u32::from(low) | u32::from(high) << 16, old)
     }
 
     fn rewind(&mut self, entries: usize) {
         for _ in 0..entries {
-            let entry = self.before(self.header(Cell::JournalHead).into());
-            let address = self.address_at(entry);
-            let old = self.get(self.world.layout.journal as usize + entry + 2);
+            let (at, address, old) = self.before(self.header(Cell::JournalHead));
             self.apply(if address == MARK { self.turns_cell() } else { address as usize }, old);
-            let length = self.header(Cell::JournalLength).saturating_sub(ENTRY as u16);
-            self.jot(Cell::JournalHead as usize, entry as u16);
-            self.jot(Cell::JournalLength as usize, length);
+            self.jot(Cell::JournalHead as usize, at);
+            self.jot(
+                Cell::JournalLength as usize,
+                self.header(Cell::JournalLength).saturating_sub(1),
+            );
         }
     }
 
@@ -110,11 +89,12 @@ impl<W: Tables> State<'_, W> {
 
     /// Takes back the last step, if the ring still holds all of it.
     pub fn undo(&mut self) -> bool {
-        let mut entry = usize::from(self.header(Cell::JournalHead));
-        for entries in 1..=usize::from(self.header(Cell::JournalLength)) / ENTRY {
-            entry = self.before(entry);
-            if self.address_at(entry) == MARK {
-                self.rewind(entries);
+        let mut at = self.header(Cell::JournalHead);
+        for later in 0..usize::from(self.header(Cell::JournalLength)) {
+            let address;
+            (at, address, _) = self.before(at);
+            if address == MARK {
+                self.rewind(later + 1);
                 return true;
             }
         }

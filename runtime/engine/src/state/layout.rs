@@ -72,7 +72,7 @@ pub struct Layout {
     /// The last command, and the one that is waiting for an answer.
     pub(crate) notes: u32,
     pub(crate) seats: u32,
-    pub(crate) journal: u32,
+    journal: u32,
     pub(crate) changes: u32,
 }
 
@@ -116,6 +116,10 @@ impl Layout {
     /// How many cells a game needs to go on, if it will neither undo nor repeat a command.
     pub const fn essential(&self) -> usize {
         self.notes as usize
+    }
+
+    pub const fn before_journal(&self) -> usize {
+        self.journal as usize
     }
 
     pub(crate) const fn total(&self, changes: usize) -> usize {

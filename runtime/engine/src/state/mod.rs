@@ -11,48 +11,58 @@ mod tallies;
 mod tree;
 
 use crate::fallback::Fallback;
-use crate::tables::{Extras, Flags, ObjectId, Tables, VarId, World};
+use crate::tables::{Cells, Extras, Flags, ObjectId, Tables, VarId, World};
 use journal::Rehearsal;
-use layout::{Cell, FLAGS, Layout, PLACE};
+use layout::{Cell, ENTRY, FLAGS, Layout, PLACE};
 pub(crate) use piles::add;
 pub(crate) use senses::{Barrier, View};
 pub(crate) use tree::chain;
 
-pub(crate) struct State<'a, W> {
+pub(crate) struct State<'a, W: Tables> {
     pub world: W,
-    cells: &'a mut [u16],
+    cells: &'a mut W::Cells,
+    journal: &'a mut [[u16; ENTRY]],
     rehearsal: Option<Rehearsal>,
     /// The player's scope, until the next change.
     pub view: Option<View>,
 }
 
 impl<'a, W: Tables> State<'a, W> {
+    /// Gives none if the memory is too short. What is left over serves the journal.
     #[inline]
-    pub fn new(world: W, cells: &'a mut [u16]) -> Self {
-        Self { world, cells, rehearsal: None, view: None }
+    pub fn new(world: W, memory: &'a mut [u16]) -> Option<Self> {
+        let is_enough = memory.len() >= world.memory_with_undo(0);
+        let (cells, rest) = memory.split_at_mut_checked(world.layout.before_journal())?;
+        let (cells, journal) = (W::Cells::of(cells)?, rest.as_chunks_mut().0);
+        let journal = journal.chunks_mut(u16::MAX.into()).next().filter(|_| is_enough)?;
+        Some(Self { world, cells, journal, rehearsal: None, view: None })
     }
 
     /// Lends the state out. Only for use between actions, when nothing is being tried.
+    #[inline]
     pub fn lend(&mut self) -> State<'_, W> {
         self.view = None;
-        State::new(self.world, self.cells)
+        let Self { world, cells, journal, .. } = self;
+        State { world: *world, cells, journal, rehearsal: None, view: None }
     }
 
     #[inline]
     pub fn get(&self, cell: usize) -> u16 {
-        self.cells.get(cell).copied().or_rarely(0)
+        self.cells.as_ref().get(cell).copied().or_rarely(0)
     }
 
     /// Writes a cell of bookkeeping. The story changes only through [`Self::set`].
     #[inline]
     pub fn jot(&mut self, cell: usize, value: u16) {
-        *self.cells.get_mut(cell).or_rarely(&mut 0) = value;
+        *self.cells.as_mut().get_mut(cell).or_rarely(&mut 0) = value;
     }
 
     /// Some cells of bookkeeping, as bytes.
     #[inline]
     pub fn bytes(&mut self, first: usize, cells: usize) -> &mut [u8] {
-        bytemuck::cast_slice_mut(self.cells.get_mut(first..first + cells).unwrap_or(&mut []))
+        bytemuck::cast_slice_mut(
+            self.cells.as_mut().get_mut(first..first + cells).unwrap_or(&mut []),
+        )
     }
 
     /// Changes the story, and records how to change it back.
@@ -140,7 +150,7 @@ impl<'a, W: Tables> State<'a, W> {
 
     /// Forgets everything, undo included.
     pub fn wipe(&mut self) {
-        self.cells.fill(0);
+        self.cells.as_mut().fill(0);
         self.wake_all();
     }
 

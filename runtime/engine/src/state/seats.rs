@@ -85,7 +85,7 @@ impl<W: Tables> State<'_, W> {
     /// Every seat, with the hash of its player's name.
     pub fn seat_keys(&self) -> impl Iterator<Item = (ObjectId, u16)> {
         let seats = &self.world.seats;
-        let cells = self.cells.iter().skip(self.world.layout.seats as usize);
+        let cells = self.cells.as_ref().iter().skip(self.world.layout.seats as usize);
         seats
             .all()
             .zip(cells.step_by(Seats::size(seats.own.len(), self.world.uses.extras)).copied())
@@ -93,7 +93,9 @@ impl<W: Tables> State<'_, W> {
 
     pub fn text_on(&self, seat: ObjectId, shelf: Shelf) -> &[u8] {
         let (first, size) = self.shelf(seat, shelf);
-        let Some([length, text @ ..]) = self.cells.get(first..first + size) else { return &[] };
+        let Some([length, text @ ..]) = self.cells.as_ref().get(first..first + size) else {
+            return &[];
+        };
         bytemuck::cast_slice(text).get(..usize::from(*length)).unwrap_or_default()
     }
 
@@ -106,7 +108,7 @@ impl<W: Tables> State<'_, W> {
         added: &[u8],
     ) -> bool {
         let (first, size) = self.shelf(seat, shelf);
-        let Some([length, text @ ..]) = self.cells.get_mut(first..first + size) else {
+        let Some([length, text @ ..]) = self.cells.as_mut().get_mut(first..first + size) else {
             return false;
         };
         let text: &mut [u8] = bytemuck::cast_slice_mut(text);

@@ -82,15 +82,15 @@ impl<W: Tables> State<'_, W> {
     /// The thing after `object` in a walk over all that a sense gets to within `top`. The walk
     /// starts from `top` itself, takes holders before their contents, and ends with none.
     pub fn walk(&self, top: ObjectId, object: ObjectId, barrier: Barrier) -> ObjectId {
-        self.walk_until(top, object, barrier, true, |_| true)
+        self.walk_until(top, object, barrier, true, false)
     }
 
     /// The same, but skipping whatever `object` holds.
     pub fn walk_past(&self, top: ObjectId, object: ObjectId, barrier: Barrier) -> ObjectId {
-        self.walk_until(top, object, barrier, false, |_| true)
+        self.walk_until(top, object, barrier, false, false)
     }
 
-    /// Walks on from `object` to the first thing that passes the test.
+    /// Walks on from `object` to the next thing, or to the next that holds something.
     #[cfg_attr(not(small), inline(always))]
     pub fn walk_until(
         &self,
@@ -98,7 +98,7 @@ impl<W: Tables> State<'_, W> {
         mut object: ObjectId,
         barrier: Barrier,
         mut descends: bool,
-        test: impl Fn(ObjectId) -> bool,
+        only_holders: bool,
     ) -> ObjectId {
         let mut shared = self.world.shared_in(top);
         loop {
@@ -127,7 +127,7 @@ impl<W: Tables> State<'_, W> {
                 next = self.part_from(holder, next);
             }
             (object, descends) = if next.is_some() { (next, true) } else { (holder, false) };
-            if descends && test(object) {
+            if descends && (!only_holders || self.link(object, LAST).is_some()) {
                 return object;
             }
         }

@@ -14,7 +14,7 @@ impl<W: Tables> State<'_, W> {
     /// All of an object's cells, for the price of one.
     #[inline]
     pub(super) fn links(&self, object: ObjectId) -> [u16; STRIDE] {
-        let objects = self.cells.as_chunks().0;
+        let objects = self.cells.as_ref().as_chunks().0;
         objects.get(Layout::of_object(object, 0) / STRIDE).copied().or_rarely([0; _])
     }
 

@@ -121,7 +121,8 @@ impl World {
         self.keys.objects.get(object.index()).map_or(&[], |&code| self.literal(code))
     }
 
-    #[inline]
+    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(small), inline)]
     pub(crate) fn object(&self, id: ObjectId) -> &'static Object {
         self.objects.get(id.index()).or_rarely(&Object::NONE)
     }

@@ -52,6 +52,9 @@ pub trait Tables: Copy + Deref<Target = World> + 'static {
     const MAY_USE: Uses;
 
     #[doc(hidden)]
+    type Cells: Cells + ?Sized;
+
+    #[doc(hidden)]
     #[inline(always)]
     fn has(self, any_of: Extras) -> bool {
         Self::MAY_USE.extras.bits() & any_of.bits() & self.uses.extras.bits() != 0
@@ -71,7 +74,28 @@ pub trait Tables: Copy + Deref<Target = World> + 'static {
     }
 }
 
+/// A game's memory, up to its journal. With a length that is known, few bounds need checking.
+pub trait Cells: AsRef<[u16]> + AsMut<[u16]> {
+    fn of(cells: &mut [u16]) -> Option<&mut Self>;
+}
+
+impl Cells for [u16] {
+    #[inline]
+    fn of(cells: &mut [u16]) -> Option<&mut Self> {
+        Some(cells)
+    }
+}
+
+impl<const N: usize> Cells for [u16; N] {
+    #[inline]
+    fn of(cells: &mut [u16]) -> Option<&mut Self> {
+        cells.as_mut_array()
+    }
+}
+
 impl Tables for &'static World {
+    type Cells = [u16];
+
     const MAY_USE: Uses = Uses {
         extras: Extras::all(),
         traits: Traits::all(),

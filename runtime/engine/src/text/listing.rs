@@ -133,9 +133,7 @@ impl<W: Tables> Engine<'_, W> {
         }
         let (mut object, mut descends) = (top, true);
         loop {
-            object = self.state.walk_until(top, object, Barrier::SIGHT, descends, |object| {
-                self.state.link(object, LAST).is_some()
-            });
+            object = self.state.walk_until(top, object, Barrier::SIGHT, descends, true);
             if !object.is_some() {
                 return told;
             }
