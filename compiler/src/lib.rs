@@ -83,6 +83,12 @@ pub fn bake(recipe: impl Into<Recipe>) -> Result<Compiled<String>, Report> {
     compile(&recipe.into(), None, true, |lowered, ir, sources| emit::source(&lowered, &ir, sources))
 }
 
+/// Compiles a world to the items of a program that plays it in a terminal.
+#[doc(hidden)]
+pub fn bake_main(recipe: Recipe) -> Result<Compiled<String>, Report> {
+    compile(&recipe, None, true, |lowered, ir, sources| emit::main(&lowered, &ir, sources))
+}
+
 fn compile<T>(
     recipe: &Recipe,
     text: Option<&str>,

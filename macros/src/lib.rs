@@ -6,7 +6,7 @@ use proc_macro::TokenStream;
 use quote::quote_spanned;
 use syn::parse::{ParseStream, Parser};
 use syn::{Ident, LitInt, LitStr, Token};
-use talekiln_compiler::Recipe;
+use talekiln_compiler::{Compiled, Recipe, Report};
 
 /// Bakes a world into a constant `talekiln::World`. The path starts from the crate's folder.
 ///
@@ -14,13 +14,24 @@ use talekiln_compiler::Recipe;
 /// `packed = true` where size matters most.
 #[proc_macro]
 pub fn world(input: TokenStream) -> TokenStream {
+    expand(input, talekiln_compiler::bake)
+}
+
+/// The whole program that `talekiln::main!` makes of the same arguments.
+#[doc(hidden)]
+#[proc_macro]
+pub fn game(input: TokenStream) -> TokenStream {
+    expand(input, talekiln_compiler::bake_main)
+}
+
+fn expand(input: TokenStream, bake: fn(Recipe) -> Result<Compiled<String>, Report>) -> TokenStream {
     let (file, recipe) = match arguments.parse(input) {
         Ok(read) => read,
         Err(error) => return error.into_compile_error().into(),
     };
     // Only proc-macro2's own tokens know their place in a rule's text.
     proc_macro2::fallback::force();
-    let baked = talekiln_compiler::bake(recipe);
+    let baked = bake(recipe);
     proc_macro2::fallback::unforce();
     match baked {
         Ok(baked) => {
@@ -30,7 +41,7 @@ pub fn world(input: TokenStream) -> TokenStream {
         }
         Err(report) => {
             let message = format!("the world has errors\n\n{report}\n");
-            quote_spanned!(file.span() => ::core::compile_error!(#message)).into()
+            quote_spanned!(file.span() => ::core::compile_error! { #message }).into()
         }
     }
 }

@@ -101,6 +101,7 @@ pub fn check(
     checker.declare_seats();
     let scenery = checker.declare_scenery(&model);
     checker.mark_twins();
+    checker.mark_stairways();
     checker.declare_vars(&model, &things);
     checker.declare_defines(&library, &model);
     checker.declare_verbs(library.verbs, std::mem::take(&mut model.verbs));

@@ -1,7 +1,7 @@
 //! The parser's own words, from `[words]`.
 
 use indexmap::IndexMap;
-use talekiln_engine::tables::{Direction, LONGEST_WORD, Pronoun, Sense};
+use talekiln_engine::tables::{Direction, Flags, LONGEST_WORD, Pronoun, Sense, Traits};
 
 use super::Checker;
 use crate::english;
@@ -67,6 +67,7 @@ impl Checker<'_> {
                 Sense::Direction(Direction(direction as u8 + 1))
             }
             ("links", _) => return grammar.links.push(word),
+            ("stairs", _) => return grammar.stairs.push(word),
             ("ordinals", _) => Sense::Ordinal((index + 1).min(255) as u8),
             ("numerals", _) => {
                 grammar.numerals.push(word.clone());
@@ -80,6 +81,18 @@ impl Checker<'_> {
             _ => SENSES.iter().find(|sense| sense.0 == key).map_or(Sense::Plain, |sense| sense.1),
         };
         grammar.senses.insert(word, sense);
+    }
+
+    /// Marks the scenery that is called by one of the words for stairs.
+    pub(super) fn mark_stairways(&mut self) {
+        let stairs = &self.world.grammar.stairs;
+        for object in &mut self.world.objects {
+            let mut nouns =
+                object.tags.iter().chain([&object.name]).filter_map(|name| name.rsplit(' ').next());
+            let is_stairway = object.flags.contains(Flags::SCENERY)
+                && nouns.any(|noun| stairs.iter().any(|word| word.eq_ignore_ascii_case(noun)));
+            object.traits.set(Traits::STAIRWAY, is_stairway);
+        }
     }
 
     fn one_word(&mut self, word: &Text) -> String {

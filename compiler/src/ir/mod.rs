@@ -300,6 +300,7 @@ pub struct Grammar {
     pub numerals: Vec<String>,
     /// Words like "of", which may be typed in a name but name nothing.
     pub links: Vec<String>,
+    pub stairs: Vec<String>,
 }
 
 impl Script {

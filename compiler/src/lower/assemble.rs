@@ -1,6 +1,6 @@
 //! Gathers the world's code. Identical blocks are stored once.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 use talekiln_engine::tables::{Code, LONGEST_INSTRUCTION, Op};
@@ -27,7 +27,7 @@ pub struct Assembler<'w> {
     /// The letters beyond ASCII in names and other values.
     pub letters: IndexSet<char>,
     code: Vec<u8>,
-    blocks: HashMap<Vec<u8>, Code>,
+    blocks: IndexMap<Vec<u8>, Code>,
     routines: IndexMap<DefineId, Code>,
 }
 
@@ -48,7 +48,7 @@ impl<'w> Assembler<'w> {
             services: 0,
             letters: IndexSet::new(),
             code: vec![Op::Return as u8],
-            blocks: HashMap::from([(vec![Op::Return as u8], Code::NONE)]),
+            blocks: IndexMap::from([(vec![Op::Return as u8], Code::NONE)]),
             routines: IndexMap::new(),
         }
     }
@@ -75,6 +75,10 @@ impl<'w> Assembler<'w> {
 
     pub fn routines(&self) -> Vec<Code> {
         self.routines.values().copied().collect()
+    }
+
+    pub fn blocks(&self) -> Vec<Range<usize>> {
+        self.blocks.iter().map(|(bytes, code)| code.index()..code.index() + bytes.len()).collect()
     }
 
     pub fn finish(&mut self) -> Vec<u8> {

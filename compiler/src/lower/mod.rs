@@ -34,6 +34,8 @@ use vocabulary::Words;
 pub struct Lowered {
     pub world: &'static World,
     pub sizes: [u32; 8],
+    /// Where each piece of code lies, if speed is the aim.
+    pub blocks: Vec<std::ops::Range<usize>>,
 }
 
 struct Lowerer<'w> {
@@ -97,6 +99,15 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
         .map(|(index, action)| lowerer.action(index, action))
         .collect();
     let patterns = lowerer.words.finish_patterns(patterns, lowerer.assembler.diagnostics);
+    let messages: Vec<_> = world
+        .messages
+        .iter()
+        .zip(Message::ALL)
+        .map(|(script, (message, ..))| {
+            let is_said = message.needs().is_empty() || world.extras.intersects(message.needs());
+            if is_said { lowerer.assembler.script(script) } else { Code::NONE }
+        })
+        .collect();
     let (objects, terms): (Vec<_>, Vec<_>) = (0..)
         .map(ObjectId)
         .zip(&world.objects)
@@ -108,15 +119,6 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
     let scenes: Vec<_> = world.scenes.iter().map(|scene| lowerer.scene(scene)).collect();
     let Lowerer { mut assembler, mut words, mut hooks, details, groups, heaps, .. } = lowerer;
     let keywords = keywords::keywords(world, &mut words, &mut assembler);
-    let messages: Vec<_> = world
-        .messages
-        .iter()
-        .zip(Message::ALL)
-        .map(|(script, (message, ..))| {
-            let is_said = message.needs().is_empty() || world.extras.intersects(message.needs());
-            if is_said { assembler.script(script) } else { Code::NONE }
-        })
-        .collect();
     let vars: Vec<_> =
         world.vars.iter().map(|var| starting_value(&var.start, &mut assembler)).collect();
 
@@ -213,7 +215,8 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
         keys,
         layout,
     };
-    (Lowered { world: Box::leak(tables.into()), sizes }, assembler.texts)
+    let blocks = if assembler.folder.is_small { vec![] } else { assembler.blocks() };
+    (Lowered { world: Box::leak(tables.into()), sizes, blocks }, assembler.texts)
 }
 
 fn file_hooks(world: &ir::World) -> Vec<Vec<Hook>> {

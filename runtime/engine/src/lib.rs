@@ -27,6 +27,8 @@ pub use game::{Game, Status};
 pub use host::{Ending, Event, Host, SAVE_NAME, Saves, StorageError, Style};
 #[doc(hidden)]
 pub use probe::Attempt;
+#[doc(hidden)]
+pub use run::Call;
 pub use save::{Verdict, checksum};
 pub use state::layout::LINE;
 pub use tables::{Flags, ObjectId, Tables, World};

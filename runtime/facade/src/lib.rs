@@ -13,6 +13,9 @@ pub use talekiln_board as board;
 pub use talekiln_compiler::{Recipe, build, build_game};
 pub use talekiln_engine::*;
 #[cfg(feature = "macro")]
+#[doc(hidden)]
+pub use talekiln_macros::game;
+#[cfg(feature = "macro")]
 pub use talekiln_macros::world;
 #[cfg(feature = "memory")]
 pub use talekiln_memory::{Memory, transcript};
@@ -38,7 +41,7 @@ macro_rules! built_world {
 /// of it is faster, and has only the code that the world uses.
 #[macro_export]
 macro_rules! baked {
-    ($name:ident = $world:path) => {
+    ($name:ident = $world:path $(, unrolled { $($start:literal: $($at:literal $op:ident),*;)* })?) => {
         #[derive(Clone, Copy)]
         struct $name;
 
@@ -54,6 +57,20 @@ macro_rules! baked {
         impl $crate::Tables for $name {
             const MAY_USE: $crate::tables::Uses = $world.uses;
             type Cells = [u16; $world.layout.before_journal()];
+
+            $(
+                #[inline]
+                fn unrolled(code: $crate::tables::Code) -> Option<fn($crate::Call<Self>) -> i32> {
+                    Some(match code.0 {
+                        $($start => |call| call.run($start, #[inline(always)] |mut machine| {
+                            $(if !machine.step::<{ $crate::tables::Op::$op as u8 }>($at) {
+                                return;
+                            })*
+                        }),)*
+                        _ => return None,
+                    })
+                }
+            )?
         }
     };
 }

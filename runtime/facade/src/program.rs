@@ -14,15 +14,14 @@ macro_rules! main {
         $crate::hosted_main!(WORLD, include!(concat!(env!("TALEKILN_OUT"), "/seed.rs")));
     };
     ($($arguments:tt)+) => {
-        static WORLD: $crate::World = $crate::world!($($arguments)+);
-        $crate::hosted_main!(WORLD, None);
+        $crate::game!($($arguments)+);
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! hosted_main {
-    ($world:path, $seed:expr) => {
+    ($world:path, $seed:expr $(, unrolled $blocks:tt)?) => {
         fn main() -> ::std::process::ExitCode {
             let mut memory = ::std::vec![0; $world.memory()];
             // Compiling the engine anew would slow every edit.
@@ -30,7 +29,7 @@ macro_rules! hosted_main {
             return $crate::start::main_for_any(&$world, &mut memory, $seed);
             #[cfg(not(debug_assertions))]
             {
-                $crate::baked!(Baked = $world);
+                $crate::baked!(Baked = $world $(, unrolled $blocks)?);
                 $crate::start::main(Baked, &mut memory, $seed)
             }
         }

@@ -21,7 +21,7 @@ pub const FLAGS: [(&str, Flags, Traits); 11] = [
     ("moved", Flags::MOVED, Traits::empty()),
 ];
 
-pub const TRAITS: [(&str, Traits); 21] = [
+pub const TRAITS: [(&str, Traits); 22] = [
     ("room", Traits::ROOM),
     ("door", Traits::DOOR),
     ("container", Traits::CONTAINER),
@@ -43,6 +43,7 @@ pub const TRAITS: [(&str, Traits); 21] = [
     ("heeds", Traits::HEEDS),
     ("guest", Traits::GUEST),
     ("pile", Traits::PILE),
+    ("stairway", Traits::STAIRWAY),
 ];
 
 pub struct Builtin {

@@ -8,6 +8,12 @@ use crate::tables::{
 
 pub(super) struct Frame([i32; PLACES]);
 
+/// Where the next instruction is, and the high bytes of its operand.
+pub(super) struct Cursor {
+    pub at: usize,
+    pub high: usize,
+}
+
 impl Frame {
     #[inline(always)]
     pub fn new(arguments: &[i32; ARGUMENTS], act: &Act) -> Self {
@@ -19,17 +25,17 @@ impl Frame {
     }
 
     /// What an instruction's argument stands for.
-    #[inline]
+    #[cfg_attr(not(small), inline(always))]
     pub fn get(&self, argument: u8) -> i32 {
         self.0.get(usize::from(argument)).copied().unwrap_or(i32::from(argument) - PLACES as i32)
     }
 
-    #[inline]
+    #[cfg_attr(not(small), inline(always))]
     pub fn four(&self, &[first, second, third, fourth, _]: &[u8; 5]) -> [i32; ARGUMENTS] {
         [self.get(first), self.get(second), self.get(third), self.get(fourth)]
     }
 
-    #[inline]
+    #[cfg_attr(not(small), inline(always))]
     pub fn set(&mut self, place: usize, value: i32) {
         if let Some(place) = self.0.get_mut(place) {
             *place = value;

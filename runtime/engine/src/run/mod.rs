@@ -7,7 +7,9 @@ mod hooks;
 mod piles;
 mod scope;
 mod services;
+mod step;
 mod travel;
 mod turn;
 
+pub use eval::Call;
 pub use services::Service;

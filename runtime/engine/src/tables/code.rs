@@ -40,7 +40,7 @@ macro_rules! ops {
 
         impl Op {
             #[inline(always)]
-            pub(crate) const fn decode(byte: u8) -> Option<Self> {
+            pub const fn decode(byte: u8) -> Option<Self> {
                 #[allow(non_upper_case_globals)]
                 mod bytes {
                     $(pub const $name: u8 = super::Op::$name as u8;)*

@@ -45,6 +45,8 @@ bitflags::bitflags! {
         const GUEST = 1 << 27;
         /// Some rule is filed under it.
         const RULED = 1 << 28;
+        /// Climbing it leads to another room.
+        const STAIRWAY = 1 << 29;
 
         /// An animal, say: called "it", though "him" and "her" are understood.
         const NEUTER = Self::MALE.bits() | Self::FEMALE.bits();

@@ -2,7 +2,8 @@
 
 use core::ops::Deref;
 
-use super::{ObjectId, Op, Service, SlotKind, Traits, World};
+use super::{Code, ObjectId, Op, Service, SlotKind, Traits, World};
+use crate::Call;
 
 bitflags::bitflags! {
     /// Which optional parts a world has.
@@ -53,6 +54,13 @@ pub trait Tables: Copy + Deref<Target = World> + 'static {
 
     #[doc(hidden)]
     type Cells: Cells + ?Sized;
+
+    /// A function that runs this code, with each of its instructions written out.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn unrolled(_code: Code) -> Option<fn(Call<Self>) -> i32> {
+        None
+    }
 
     #[doc(hidden)]
     #[inline(always)]
