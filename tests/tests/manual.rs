@@ -67,15 +67,15 @@ fn examples_hold() {
 #[test]
 fn every_stock_verb_is_in_the_manual() {
     let manual = std::fs::read_to_string(root().join("docs/verbs.md")).unwrap();
-    let files =
-        root().join("compiler/library").read_dir().unwrap().map(|file| file.unwrap().path());
-    for file in files.filter(|file| !file.ends_with("stag.toml") && !file.ends_with("mortal.toml"))
-    {
-        let library = std::fs::read_to_string(file).unwrap();
-        for verb in
-            library.lines().filter_map(|line| line.strip_prefix("[verb.")?.strip_suffix(']'))
-        {
-            assert!(manual.contains(&format!("| `{verb}` |")), "{verb}");
+    for file in ["looking", "handling", "moving", "people", "chatter", "session"] {
+        let path = root().join(format!("compiler/library/{file}.toml"));
+        let library: toml::Table = std::fs::read_to_string(path).unwrap().parse().unwrap();
+        for (id, verb) in library["verb"].as_table().unwrap() {
+            let patterns = verb["patterns"].as_array().unwrap().iter();
+            let patterns = Vec::from_iter(patterns.map(|pattern| pattern.as_str().unwrap()));
+            let group = verb.get("group").map_or("", |group| group.as_str().unwrap());
+            let row = format!("| `{id}` | `{}` | {group} |", patterns.join("`, `"));
+            assert!(manual.contains(&row), "docs/verbs.md lacks\n{row}");
         }
     }
 }

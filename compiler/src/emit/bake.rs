@@ -62,7 +62,7 @@ bake!(structs:
     Detail { article plural inside appears weight capacity key brightness group pile }
     Pile { first heaps offset }
     Exit { direction to door when barred }
-    Vocabulary { map spellings verbs_by_length cases bearers namesakes first_name directions numerals }
+    Vocabulary { map short_words spellings verbs_by_length cases bearers namesakes directions numerals }
     Patterns { by_word list pieces }
     Pattern { action pieces fewest most slots words }
     Action { slots prepare needs body report verb pieces manner objects required reached held }

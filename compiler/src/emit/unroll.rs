@@ -7,7 +7,7 @@ use talekiln_engine::tables::Op;
 use crate::lower::Lowered;
 
 /// Each takes rustc time. The verbs and messages come first, and the rest can be interpreted.
-const MOST_INSTRUCTIONS: usize = 4000;
+const MOST_INSTRUCTIONS: usize = 10_000;
 
 pub fn blocks(lowered: &Lowered) -> String {
     let (mut listing, mut count) = (String::new(), 0);

@@ -24,9 +24,8 @@ pub struct Words<'w> {
     pieces: Vec<tables::Piece>,
     piece_runs: HashMap<Vec<tables::Piece>, u16>,
     bearers: Vec<(WordId, ObjectId)>,
-    /// The things that answer to each word, from the first that is in no pattern.
+    /// The things that answer to each word.
     namesakes: Vec<Vec<ObjectId>>,
-    first_name: WordId,
     /// Whether rooms, and things, can be named from afar.
     afar: [bool; 2],
 }
@@ -43,7 +42,6 @@ impl<'w> Words<'w> {
             piece_runs: HashMap::new(),
             bearers: vec![],
             namesakes: vec![],
-            first_name: WordId::UNKNOWN,
             afar: [SlotKind::Room, SlotKind::Anywhere]
                 .map(|kind| slots().any(|slot| slot.kind == kind)),
         };
@@ -156,7 +154,6 @@ impl<'w> Words<'w> {
                 ),
             );
         }
-        self.first_name = WordId(self.words.len() as u16);
         Patterns { by_word, list: list.leak(), pieces: std::mem::take(&mut self.pieces).leak() }
     }
 
@@ -223,11 +220,7 @@ impl<'w> Words<'w> {
         });
         let terms: Vec<_> =
             roles.into_iter().map(|(word, role)| Term::new(self.id(&word), role)).collect();
-        for word in terms
-            .iter()
-            .filter(|_| !is_room)
-            .filter_map(|term| term.word().index().checked_sub(self.first_name.index()))
-        {
+        for word in terms.iter().filter(|_| !is_room).map(|term| term.word().index()) {
             self.namesakes.resize(self.namesakes.len().max(word + 1), vec![]);
             self.namesakes[word].push(id);
         }
@@ -268,19 +261,22 @@ impl<'w> Words<'w> {
                 .flat_map(|word| word.chars())
                 .filter(|letter| !letter.is_ascii() || *letter == '\''),
         );
+        let short_words = hash.map.iter().map(|&index| match spellings[index].as_bytes() {
+            letters if letters.len() <= tables::SHORT_WORD => Vocabulary::as_number(letters),
+            _ => 0,
+        });
+        let mut short_words = Vec::from_iter(short_words);
+        self.namesakes.resize(self.words.len(), vec![]);
         // These are only short cuts.
         if is_small {
-            (self.bearers, self.namesakes) = Default::default();
+            (self.bearers, self.namesakes, short_words) = Default::default();
         }
         self.bearers.sort();
-        let few = |things: &Vec<ObjectId>| {
-            std::array::from_fn(|index| {
-                things
-                    .get(index)
-                    .copied()
-                    .filter(|_| things.len() <= tables::FEW)
-                    .unwrap_or_default()
-            })
+        let few = |things: &Vec<ObjectId>| match things.len() {
+            ..=tables::FEW => {
+                std::array::from_fn(|nth| things.get(nth).copied().unwrap_or_default())
+            }
+            _ => tables::MANY,
         };
         Vocabulary {
             map: Map {
@@ -289,12 +285,12 @@ impl<'w> Words<'w> {
                 remap: hash.remap.leak(),
                 entries: entries.leak(),
             },
+            short_words: short_words.leak(),
             spellings: lists(self.words.keys().map(|word| word.bytes())),
             verbs_by_length: self.verbs_by_length.leak(),
             cases: cases(&letters).leak(),
             bearers: self.bearers.leak(),
             namesakes: self.namesakes.iter().map(few).collect::<Vec<_>>().leak(),
-            first_name: self.first_name,
             directions: directions.leak(),
             numerals: numerals.leak(),
         }

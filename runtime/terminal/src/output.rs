@@ -1,26 +1,27 @@
 //! Buffered writing to a file.
 
-use arrayvec::ArrayVec;
-
 use crate::system::{Failure, File};
 
 pub struct Output {
     pub file: File,
-    buffer: ArrayVec<u8, 8192>,
+    buffer: [u8; 8192],
+    length: u16,
     /// The first failure. Nothing is written after it.
     result: Result<(), Failure>,
 }
 
 impl Output {
     pub fn new(file: File) -> Self {
-        Self { file, buffer: ArrayVec::new(), result: Ok(()) }
+        Self { file, buffer: [0; _], length: 0, result: Ok(()) }
     }
 
     #[inline]
     pub fn write(&mut self, bytes: &[u8]) {
-        if self.buffer.try_extend_from_slice(bytes).is_err() {
-            self.spill(bytes);
-        }
+        let (start, end) = (self.length.into(), usize::from(self.length) + bytes.len());
+        let Some(room) = self.buffer.get_mut(start..end) else { return self.spill(bytes) };
+        // With nothing left to do after the copy, no registers need saving.
+        self.length = end as u16;
+        room.copy_from_slice(bytes);
     }
 
     #[inline]
@@ -37,8 +38,8 @@ impl Output {
     }
 
     pub fn flush(&mut self) -> Result<(), Failure> {
-        self.result = self.result.and_then(|()| self.file.write_all(&self.buffer));
-        self.buffer.clear();
+        let bytes = self.buffer.get(..core::mem::take(&mut self.length).into()).unwrap_or(&[]);
+        self.result = self.result.and_then(|()| self.file.write_all(bytes));
         self.result
     }
 }

@@ -67,7 +67,7 @@ fn words(game: &Inspected, line: &str) -> Vec<String> {
     let mut at = 0;
     let cut = std::iter::from_fn(|| lexeme(line.as_bytes(), at).inspect(|word| at = word.end));
     let notes = cut.map(|word| line[word].to_lowercase()).map(|word| {
-        match game.world.vocabulary.look_up(word.as_bytes()) {
+        match *game.world.vocabulary.look_up(word.as_bytes()) {
             (_, Sense::Filler) => format!("{word}(skipped)"),
             (_, Sense::Direction(_)) => format!("{word}(direction)"),
             (_, Sense::Pronoun(_)) => format!("{word}(pronoun)"),

@@ -63,7 +63,11 @@ fn id_for(name: &str) -> String {
     if is_free && model::is_id(&format!("to_{name}")) && model::is_id(&name) {
         return name;
     }
-    let hash = talekiln_engine::tables::Vocabulary::hash(name.as_bytes(), 1);
+    // Saves store the id, so this must never change.
+    let hash = name
+        .bytes()
+        .fold(1_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+    let hash = hash ^ hash >> 32;
     let hint: String = name.chars().filter(char::is_ascii_alphanumeric).take(30).collect();
     format!("x_{hint}_{hash:x}")
 }

@@ -53,7 +53,7 @@ impl Name {
 
     /// A hash that ignores case, and is never 0.
     pub fn key(&self) -> u16 {
-        let hash = folded(&self.0).fold(0, |hash, letter| Vocabulary::mix(hash, letter as u8));
+        let hash = folded(&self.0).fold(0, |hash, letter| Vocabulary::mix(hash, letter.into()));
         ((hash >> 48) as u16).max(1)
     }
 }

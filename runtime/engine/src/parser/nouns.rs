@@ -176,9 +176,9 @@ impl<W: Tables> Engine<'_, W> {
     /// Blames the words after a name if there is one, and otherwise the whole phrase.
     fn not_found(&mut self, slot: usize, tokens: &[Token], phrase: Span) -> Fault {
         for end in (phrase.start + 1..phrase.end).rev() {
-            let search = self.search(slot, Span { end, ..phrase }.cut(tokens));
-            let object = self.next_fit(&search, ObjectId::NONE);
-            if self.is_named_by_noun(&search, object) {
+            let words = Span { end, ..phrase }.cut(tokens);
+            if self.pick(slot, words).is_some_and(|pick| self.is_named_by_noun(words, pick.object))
+            {
                 return Fault::Words(Message::ExtraWords, Span { start: end, ..phrase });
             }
         }

@@ -69,7 +69,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     /// On a fault, `command` is as much as was understood.
-    #[inline]
+    #[cfg_attr(not(small), inline(always))]
     fn parse_whole(
         &mut self,
         words: &Words,
@@ -202,7 +202,8 @@ impl<W: Tables> Engine<'_, W> {
         })
     }
 
-    #[inline(never)]
+    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(small), inline(always))]
     fn consider(&mut self, attempt: &mut Attempt, shape: Shape) -> bool {
         if attempt.lenient && !attempt.could_tell_more(shape) {
             return false;

@@ -126,7 +126,8 @@ impl<W: Tables> Engine<'_, W> {
     #[cfg_attr(not(small), inline(always))]
     pub(super) fn pick(&mut self, slot: usize, words: &[Token]) -> Option<Pick> {
         let (word, mut nearby) = (words.last()?.word, [ObjectId::NONE; FEW]);
-        let few = match self.world.vocabulary.namesakes(word) {
+        let vocabulary = &self.world.vocabulary;
+        let few = match words.iter().rev().find_map(|token| vocabulary.namesakes(token.word)) {
             _ if !SHORT_CUTS || self.act.verb.slot(slot).kind != SlotKind::Thing => {
                 return self.pick_among(slot, words);
             }
@@ -202,7 +203,7 @@ impl<W: Tables> Engine<'_, W> {
             .all(|term| search.words.iter().any(|token| token.word == term.word()));
         let prefer = self.act.verb.slot(search.slot).prefer;
         u8::from(!self.is_in_other_slot(search.slot, object)) * NOT_IN_OTHER_SLOT
-            + u8::from(self.is_named_by_noun(search, object)) * NAMED_BY_NOUN
+            + u8::from(self.is_named_by_noun(search.words, object)) * NAMED_BY_NOUN
             + u8::from(self.would_hold(prefer, search.slot, object)) * PREFERRED
             + u8::from(self.state.reaches(self.act.actor, object)) * IN_REACH
             + u8::from(whole) * WHOLE_NAME
@@ -232,9 +233,9 @@ impl<W: Tables> Engine<'_, W> {
         holds
     }
 
-    pub(super) fn is_named_by_noun(&self, search: &Search, object: ObjectId) -> bool {
+    pub(super) fn is_named_by_noun(&self, words: &[Token], object: ObjectId) -> bool {
         let terms = self.world.terms_of(object);
-        let mut roles = search.words.iter().filter_map(|token| role_of(terms, token));
+        let mut roles = words.iter().filter_map(|token| role_of(terms, token));
         roles.any(|role| role.intersects(Role::NOUN | Role::PLURAL))
     }
 

@@ -111,7 +111,7 @@ impl<W: Tables> Engine<'_, W> {
         words: &Words,
         slot: usize,
     ) -> Result<bool, Fault> {
-        let phrase = command.phrases[slot % SLOTS];
+        let phrase = command.phrases[slot.min(SLOTS - 1)];
         let value = match (self.act.verb.slot(slot).kind, phrase.cut(&words.tokens)) {
             (kind @ (SlotKind::Text | SlotKind::Topic), _) => {
                 match self.typed_text(command, words, kind, phrase) {
@@ -128,7 +128,7 @@ impl<W: Tables> Engine<'_, W> {
                 number.ok_or(Fault::Words(Message::NotANumber, phrase))?.0
             }
             _ if W::MAY_USE.has_nouns() => {
-                self.fill_object(command, &words.tokens, slot % SLOTS)?.value()
+                self.fill_object(command, &words.tokens, slot.min(SLOTS - 1))?.value()
             }
             _ => return Ok(false),
         };
@@ -136,14 +136,15 @@ impl<W: Tables> Engine<'_, W> {
         Ok(true)
     }
 
-    #[inline(never)]
+    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(small), inline(always))]
     fn fill_object(
         &mut self,
         command: &mut Command,
         tokens: &[Token],
         slot: usize,
     ) -> Result<ObjectId, Fault> {
-        let phrase = command.phrases[slot % SLOTS];
+        let phrase = command.phrases[slot.min(SLOTS - 1)];
         let found = self.noun(slot, tokens, phrase);
         let plain =
             found.is_ok_and(|noun| noun.wanted == 1 || !(noun.pick.rivals || noun.pick.twins));
@@ -158,7 +159,8 @@ impl<W: Tables> Engine<'_, W> {
         if noun.pick.rivals && !noun.counted {
             return Err(noun.which(slot));
         }
-        (command.wanted[slot % SLOTS], command.names[slot % SLOTS]) = (noun.wanted, noun.name);
+        (command.wanted[slot.min(SLOTS - 1)], command.names[slot.min(SLOTS - 1)]) =
+            (noun.wanted, noun.name);
         command.twins.set(slot, noun.pick.twins);
         Ok(noun.pick.object)
     }

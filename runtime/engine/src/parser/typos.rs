@@ -91,9 +91,9 @@ impl<W: Tables> Engine<'_, W> {
         let (mut meant, mut unsure) = (None, false);
         let (typed, (first, last)) = (&typed[..], (*typed.first()?, *typed.last()?));
         // One slip cannot spoil both ends of a word.
+        let might_be = move |spelling: &[u8]| matches!(*spelling, [start, .., end] if start == first || end == last);
         let mut weigh = |word: WordId, spelling: &[u8]| {
-            let might_be = matches!(*spelling, [start, .., end] if start == first || end == last);
-            if might_be && is_slip(typed, spelling) {
+            if might_be(spelling) && is_slip(typed, spelling) {
                 unsure |= meant.replace(word).is_some_and(|other| other != word);
             }
         };

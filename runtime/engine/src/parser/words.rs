@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use crate::SHORT_CUTS;
 use crate::engine::Span;
-use crate::tables::{Sense, Vocabulary, WordId};
+use crate::tables::{SHORT_WORD, Sense, Vocabulary, WordId};
 
 /// The most words that one command can have, free text aside.
 pub const MOST_WORDS: usize = 32;
@@ -109,7 +109,7 @@ impl Vocabulary {
         loop {
             let typed = text.get(start..end)?;
             let (word, sense) =
-                self.fold(typed).map(|word| self.look_up(&word)).unwrap_or_default();
+                self.fold(typed).map(|word| *self.look_up(&word)).unwrap_or_default();
             // "twenty-one" is two words, unless the world knows it as one.
             let hyphen = typed.iter().skip(1).position(|&byte| byte == b'-');
             if let (WordId::UNKNOWN, Some(hyphen)) = (word, hyphen) {
@@ -184,6 +184,7 @@ impl Words {
     }
 
     /// Reads the command that starts at `from`.
+    #[cfg_attr(not(small), inline(always))]
     pub fn read(&mut self, vocabulary: &Vocabulary, text: &[u8], from: usize) {
         self.tokens.clear();
         (self.overflowed, self.span, self.next) = (false, Span::new(from, text.len()), text.len());
@@ -191,17 +192,18 @@ impl Words {
         let mut at = from;
         while at < text.len() {
             // Nearly every word is in small letters, and followed by one space.
-            let (start, mut hash) = (at, vocabulary.map.key);
+            let (start, mut letters) = (at, 0);
             while SHORT_CUTS && let Some(&letter @ b'a'..=b'z') = text.get(at) {
-                (at, hash) = (at + 1, Vocabulary::mix(hash, letter));
+                (at, letters) = (at + 1, letters << 8 | u64::from(letter));
             }
-            let goes_on = if let (Some(typed @ [_, ..]), None | Some(b' ')) =
-                (text.get(start..at), text.get(at))
-            {
-                let &(word, sense) =
-                    vocabulary.look_up_hashed(typed, Vocabulary::finish_hash(hash));
+            let goes_on = if at > start && matches!(text.get(at), None | Some(b' ')) {
+                let span = Span::new(start, at);
+                let &(word, sense) = match vocabulary.look_up_short(letters) {
+                    Some(entry) if at - start <= SHORT_WORD => entry,
+                    _ => vocabulary.look_up(span.cut(text)),
+                };
                 at += 1;
-                self.add(Token { word, sense, span: Span::new(start, at - 1) })
+                self.add(Token { word, sense, span })
             } else {
                 let Some((token, next)) = vocabulary.odd_token(text, start) else { break };
                 at = next;

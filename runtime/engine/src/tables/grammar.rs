@@ -10,12 +10,18 @@ pub const SLOTS: usize = 3;
 
 /// Asking after this many things is quicker than walking through scope.
 pub const FEW: usize = 3;
+pub const MANY: [ObjectId; FEW] = [ObjectId::SHARED; FEW];
+
+/// So many bytes fit in one number.
+pub const SHORT_WORD: usize = 8;
 
 /// Every word that the world knows.
 #[derive(Debug)]
 pub struct Vocabulary {
     /// The tag map. Its keys are ids, compared through their spellings, so it holds no pointers.
     pub map: phf::Map<WordId, Sense>,
+    /// For each entry of the map, its letters as one number if it is short. Only a short cut.
+    pub short_words: &'static [u64],
     /// In lower case.
     pub spellings: Lists<u8>,
     /// For each length, the first verb that is at least that long; then the word after the last.
@@ -25,9 +31,8 @@ pub struct Vocabulary {
     /// Who answers to each word, sorted. It covers only what can be named from afar, and
     /// is only a short cut.
     pub bearers: &'static [(WordId, ObjectId)],
-    /// For each word from `first_name` on, the things that answer to it, if they are few.
+    /// For each word, the things that answer to it, or [`MANY`]. Only a short cut.
     pub namesakes: &'static [[ObjectId; FEW]],
-    pub first_name: WordId,
     pub directions: &'static [WordId],
     /// 0 to 19, the tens from 20 to 90, hundred, thousand.
     pub numerals: &'static [WordId],
@@ -71,35 +76,40 @@ impl Vocabulary {
     /// and guards against a flooding that a fixed table cannot suffer.
     #[inline]
     pub fn hash(letters: &[u8], key: u64) -> u64 {
-        Self::finish_hash(letters.iter().copied().fold(key, Self::mix))
+        letters.chunks(SHORT_WORD).map(Self::as_number).fold(key, Self::mix)
+    }
+
+    /// The last few letters of a word, which for a short one is all of them.
+    #[inline]
+    pub fn as_number(letters: &[u8]) -> u64 {
+        letters.iter().fold(0, |number, &letter| number << 8 | u64::from(letter))
     }
 
     #[inline]
-    pub(crate) fn mix(hash: u64, letter: u8) -> u64 {
-        (hash ^ u64::from(letter)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-    }
-
-    #[inline]
-    pub(crate) fn finish_hash(hash: u64) -> u64 {
-        hash ^ hash >> 32
-    }
-
-    pub fn look_up(&self, letters: &[u8]) -> (WordId, Sense) {
-        *self.look_up_hashed(letters, Self::hash(letters, self.map.key))
+    pub(crate) fn mix(hash: u64, letters: u64) -> u64 {
+        let product = (hash ^ letters).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        product ^ product >> 32
     }
 
     #[inline(always)]
-    pub(crate) fn look_up_hashed(&self, letters: &[u8], hash: u64) -> &'static (WordId, Sense) {
+    fn index_of(&self, hash: u64) -> usize {
         let phf::Map { key, pilots, remap, entries } = self.map;
-        let entry = entries.get(get_index(key, hash, pilots, remap, entries.len()) as usize);
-        // Words are too short for a call to `memcmp` to pay.
-        let is_same = |known: &[u8]| {
-            known.len() == letters.len()
-                && known.iter().zip(letters).all(|(one, other)| one == other)
-        };
+        get_index(key, hash, pilots, remap, entries.len()) as usize
+    }
+
+    #[inline(never)]
+    pub fn look_up(&self, letters: &[u8]) -> &'static (WordId, Sense) {
+        let entry = self.map.entries.get(self.index_of(Self::hash(letters, self.map.key)));
         entry
-            .filter(|entry| is_same(self.spelling(entry.0)))
-            .or_rarely(&(WordId::UNKNOWN, Sense::Plain))
+            .filter(|entry| self.spelling(entry.0) == letters)
+            .unwrap_or(&(WordId::UNKNOWN, Sense::Plain))
+    }
+
+    /// A quicker way to a short word, from [`Self::as_number`]. It may give none for a known one.
+    #[inline(always)]
+    pub(crate) fn look_up_short(&self, letters: u64) -> Option<&'static (WordId, Sense)> {
+        let index = self.index_of(Self::mix(self.map.key, letters));
+        self.map.entries.get(index).filter(|_| self.short_words.get(index) == Some(&letters))
     }
 
     #[inline]
@@ -109,9 +119,7 @@ impl Vocabulary {
 
     #[inline]
     pub(crate) fn namesakes(&self, word: WordId) -> Option<&'static [ObjectId; FEW]> {
-        self.namesakes
-            .get(word.index().wrapping_sub(self.first_name.index()))
-            .filter(|few| few[0].is_some())
+        self.namesakes.get(word.index()).filter(|few| few[0] != MANY[0])
     }
 
     /// The first verb of this length, and the spellings of all of them.

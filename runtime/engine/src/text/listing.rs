@@ -66,7 +66,8 @@ impl<W: Tables> Engine<'_, W> {
         ObjectId::NONE
     }
 
-    #[inline(never)]
+    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(small), inline(always))]
     fn listed_after(&self, listing: Listing, previous: ObjectId) -> ObjectId {
         let next = if previous.is_some() {
             self.state.next_sibling(previous)

@@ -51,6 +51,7 @@ impl<W: Tables> Engine<'_, W> {
         }
     }
 
+    #[inline(never)]
     fn print_held(&mut self, text: &[u8]) {
         let Some(&first) = text.first() else { return };
         let capital = self.printer.hold.contains(Hold::CAPITAL);
