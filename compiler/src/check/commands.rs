@@ -33,6 +33,8 @@ struct Demerit {
     fills_room: bool,
     /// "Go to cave" is `go`, which `travel` also does at each step.
     is_extra: bool,
+    /// How many words are taken for free text.
+    free_words: usize,
 }
 
 /// Splits `guard, take the lamp` into its actor and the rest.
@@ -118,6 +120,8 @@ impl<'a> Checker<'a> {
                     if let Some(value) = accept(self, need, &words[..taken].join(" ")) {
                         let mut fit = fit.clone();
                         fit.slots[*slot] = Some(value);
+                        fit.demerit.free_words +=
+                            if need.value_type() == Type::Typed { taken } else { 0 };
                         fit.demerit.names_no_door &= need != Need::Door;
                         fit.demerit.fills_room |= need.kind() == SlotKind::Room;
                         self.lay(rest, &words[taken..], fit, accept, found);

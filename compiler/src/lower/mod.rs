@@ -337,7 +337,10 @@ impl Lowerer<'_> {
         }
         let terms = self.words.terms(id, object);
         let mut traits = object.traits;
-        traits.set(Traits::COUNTABLE, terms.iter().any(|term| term.role().contains(Role::PLURAL)));
+        traits.set(
+            Traits::COUNTABLE,
+            terms.iter().any(|term| term.role() & (Role::PLURAL | Role::NOUN) == Role::PLURAL),
+        );
         traits.set(Traits::RULED, !self.hooks[id.index()].is_empty());
         let the = if object.traits.contains(Traits::PROPER) { "" } else { kept_article(assembler) };
         let object = Object {

@@ -184,6 +184,9 @@ impl<'w> Words<'w> {
                     *roles.entry(part).or_insert(Role::empty()) |= role;
                 }
                 role.set(Role::IN_NAME, index == 0);
+                if is_noun && object.traits.contains(Traits::NAMELESS) {
+                    role.set(Role::PLURAL, english::looks_plural(word, &[]));
+                }
                 *roles.entry(word.clone()).or_insert(Role::empty()) |= role;
             }
             for pair in

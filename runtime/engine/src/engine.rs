@@ -3,7 +3,7 @@
 use crate::fallback::Fallback;
 use crate::host::Host;
 use crate::state::State;
-use crate::tables::{Action, ActionId, Message, ObjectId, SLOTS, Tables, World};
+use crate::tables::{Action, ActionId, Message, ObjectId, SLOTS, Tables, WordId, World};
 use crate::text::Printer;
 
 // In this order, as a Cortex-M0 reaches only the first 32 bytes with one instruction.
@@ -20,6 +20,7 @@ pub(crate) struct Engine<'a, W: Tables> {
     pub text: &'a [u8],
     /// How many times loops have gone round.
     pub laps: u32,
+    pub alias: Alias,
     pub world: W,
 }
 
@@ -35,6 +36,14 @@ pub(crate) enum Flow {
     Quit,
     /// The player is leaving a shared world, to start again.
     Left,
+}
+
+/// One line of scenery may stand for several things, so replies call it what the player did.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Alias {
+    pub object: ObjectId,
+    pub word: WordId,
+    pub is_plural: bool,
 }
 
 /// An action under way.
@@ -152,6 +161,7 @@ impl<'a, W: Tables> Engine<'a, W> {
             act: Act::event(ObjectId::PLAYER),
             depth: 0,
             laps: 0,
+            alias: Alias::default(),
             flow: Flow::Go,
         }
     }
@@ -159,9 +169,9 @@ impl<'a, W: Tables> Engine<'a, W> {
     /// Works on another line, as if it had been typed.
     #[inline(never)]
     pub fn with_text(&mut self, text: &[u8], work: &mut dyn FnMut(&mut Engine<W>)) {
-        let Self { world, printer, act, depth, laps, .. } = *self;
+        let Self { world, printer, act, depth, laps, alias, .. } = *self;
         let (state, host, flow) = (self.state.lend(), &mut *self.host, Flow::Go);
-        let mut inner = Engine { world, state, host, text, printer, act, depth, laps, flow };
+        let mut inner = Engine { world, state, host, text, printer, act, depth, laps, alias, flow };
         work(&mut inner);
         (self.printer, self.depth, self.laps, self.flow) =
             (inner.printer, inner.depth, inner.laps, inner.flow);

@@ -1,8 +1,9 @@
 //! Obeys a line, one command at a time.
 
-use super::{Command, Fault, Words};
-use crate::engine::{Engine, Flow, Outcome, Span};
-use crate::tables::{Cell, Extras, Manner, Message, ObjectId, SLOTS, Slots, Tables};
+use super::search::role_of;
+use super::{Command, Fault, Token, Words};
+use crate::engine::{Alias, Engine, Flow, Outcome, Span};
+use crate::tables::{Cell, Extras, Manner, Message, ObjectId, Role, SLOTS, Slots, Tables};
 use crate::text::Hold;
 
 impl<W: Tables> Engine<'_, W> {
@@ -120,7 +121,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     #[cfg_attr(not(small), inline(always))]
-    pub(super) fn carry_out_once(&mut self, command: &mut Command, tokens: &[super::Token]) {
+    pub(super) fn carry_out_once(&mut self, command: &mut Command, tokens: &[Token]) {
         if self.world.has(Extras::TWINS) && command.twins.0 != 0 {
             self.choose_twins(command, tokens);
         }
@@ -128,10 +129,25 @@ impl<W: Tables> Engine<'_, W> {
             for slot in
                 Slots((command.pattern.slots.0 | command.guessed.0) & command.act.verb.objects.0)
             {
-                self.notice(ObjectId::of(command.act.slot(slot)));
+                let object = ObjectId::of(command.act.slot(slot));
+                self.notice(object);
+                if object >= self.world.first_nameless {
+                    self.take_alias(object, command.names[slot % SLOTS].cut(tokens));
+                }
             }
         }
         self.perform_command(command);
+        self.alias = Alias::default();
+    }
+
+    #[cold]
+    fn take_alias(&mut self, object: ObjectId, name: &[Token]) {
+        if let Some(token) = name.last()
+            && let Some(role) = role_of(self.world.terms_of(object), token)
+            && role & (Role::NOUN | Role::IN_NAME) == Role::NOUN
+        {
+            self.alias = Alias { object, word: token.word, is_plural: role.contains(Role::PLURAL) };
+        }
     }
 
     #[inline]

@@ -239,6 +239,8 @@ impl Attempt<'_> {
             Fault::Missing { .. } | Fault::Which { .. } => MISSING,
             Fault::Words(Message::NotANumber | Message::NotADirection, _) => WRONG_KIND,
             Fault::Words(Message::ExtraWords | Message::Unfinished, _) => LEFT_OVER,
+            // "X lamp now" is not about a room called "lamp now".
+            Fault::Words(Message::UnknownPlace, _) if self.score[2] == LEFT_OVER => LEFT_OVER,
             _ => NOT_FOUND,
         };
         let matched = self.command.pattern.words - shape.omitted;

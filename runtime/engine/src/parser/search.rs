@@ -38,7 +38,7 @@ const IN_REACH: u8 = 2;
 pub(super) const WHOLE_NAME: u8 = 1;
 
 #[inline]
-fn role_of(terms: &[Term], token: &Token) -> Option<Role> {
+pub(super) fn role_of(terms: &[Term], token: &Token) -> Option<Role> {
     terms.iter().find(|term| term.word() == token.word).map(|term| term.role())
 }
 

@@ -92,7 +92,6 @@ impl<W: Tables> Engine<'_, W> {
         let flag = |engine: &Self, object, bit: u8| {
             engine.state.flags(object).bits() >> (bit % 16) & 1 != 0
         };
-        let has_trait = |object, bit: u8| world.object(object).traits.bits() >> (bit % 32) & 1 != 0;
         let bit = bytes[1].wrapping_sub(PLACES as u8);
         dispatch! {
             Give => {
@@ -113,8 +112,8 @@ impl<W: Tables> Engine<'_, W> {
             JumpUnlessEqual => jump_if!(value!(0) != value!(1), after 2),
             JumpIfFlag => jump_if!(flag(self, object!(0), bit), after 2),
             JumpUnlessFlag => jump_if!(!flag(self, object!(0), bit), after 2),
-            JumpIfTrait => jump_if!(has_trait(object!(0), bit), after 2),
-            JumpUnlessTrait => jump_if!(!has_trait(object!(0), bit), after 2),
+            JumpIfTrait => jump_if!(self.has_trait(object!(0), bit), after 2),
+            JumpUnlessTrait => jump_if!(!self.has_trait(object!(0), bit), after 2),
             Call => nested!(self.call(world.routine(operand!(after 1)), &[value!(0), 0, 0, 0])),
             CallWithMore => nested!(self.call(world.routine(operand!(after 4)), &frame.four(bytes))),
             Run => nested!(self.run(Code::of(value!(0)))),
@@ -157,7 +156,7 @@ impl<W: Tables> Engine<'_, W> {
                 let flag = Flags::from_bits_retain(1 << (bytes[2] % 16));
                 self.state.set_flag(object!(0), flag, value!(1) != 0);
             },
-            Trait => frame.give(has_trait(object!(0), bytes[1])),
+            Trait => frame.give(self.has_trait(object!(0), bytes[1])),
             InSet => {
                 let set = world.sets.get(operand!(after 1));
                 frame.give(set.binary_search(&world.original(object!(0))).is_ok());
@@ -237,6 +236,14 @@ impl<W: Tables> Engine<'_, W> {
             TellContents => frame.give(self.tell_contents(object!(0))),
         }
         true
+    }
+
+    #[cfg_attr(not(small), inline(always))]
+    fn has_trait(&self, object: ObjectId, bit: u8) -> bool {
+        match Traits::from_bits_retain(1 << (bit % 32)) {
+            Traits::PLURAL if object == self.alias.object => self.alias.is_plural,
+            one => self.world.object(object).traits.contains(one),
+        }
     }
 
     #[inline(never)]

@@ -22,6 +22,8 @@ impl<W: Tables> Engine<'_, W> {
     pub fn print_name(&mut self, object: ObjectId) {
         if self.world.is(object, Traits::GUEST) {
             self.print_player_name(object);
+        } else if object == self.alias.object {
+            self.print_word(self.alias.word);
         } else if self.state.amount(object) > 1 {
             self.print_literal(self.world.detail(object).plural);
         } else {
@@ -32,7 +34,10 @@ impl<W: Tables> Engine<'_, W> {
     #[inline]
     pub fn print_the(&mut self, object: ObjectId) {
         let is_ready = self.world.article_length > 0 && object != ObjectId::PLAYER;
-        if !is_ready || self.world.is(object, Traits::PILE | Traits::GUEST) {
+        if !is_ready
+            || object == self.alias.object
+            || self.world.is(object, Traits::PILE | Traits::GUEST)
+        {
             self.print_the_unusual(object);
         } else {
             self.print_literal(self.world.object(object).name);
@@ -45,7 +50,7 @@ impl<W: Tables> Engine<'_, W> {
         if object == ObjectId::PLAYER && !self.printer.hold.contains(Hold::CAPITAL) {
             return self.say(Message::Yourself, 0, 0);
         }
-        if !self.world.is(object, Traits::PROPER) {
+        if !self.world.is(object, Traits::PROPER) || object == self.alias.object {
             self.print_literal(self.world.message(Message::The));
         }
         self.print_name(object);
