@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use talekiln_engine::tables::{keyword, lexeme};
+use talekiln_engine::tables::{VARIANT_LETTERS, keyword, lexeme};
 
 const IRREGULAR_PLURALS: [(&str, &str); 18] = [
     ("calf", "calves"),
@@ -42,9 +42,6 @@ const PLURAL_ENDINGS: [(&str, &str); 15] = [
     ("x", "xes"),
     ("z", "zes"),
 ];
-
-/// Letters that are typed in two ways, whatever their case.
-pub const VARIANT_LETTERS: [(char, char); 2] = [('’', '\''), ('ς', 'σ')];
 
 /// A word as the parser will see it: in lower case, letter by letter, with straight apostrophes.
 pub fn fold(word: &str) -> String {

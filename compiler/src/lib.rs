@@ -1,8 +1,9 @@
 //! Compiles a Talekiln world in four stages: `read`, `check`, `lower` and `emit`.
 //!
-//! The tools stop after `lower`, and play the tables in memory. The `world!` macro and [`build`]
+//! The tools stop after `lower`, and play the tables in memory or `lint` them. The `world!` macro and [`build`]
 //! go on to write the same tables as Rust.
 
+mod build_script;
 mod check;
 mod diagnostics;
 mod emit;
@@ -12,24 +13,25 @@ pub mod ir;
 mod lint;
 mod lower;
 mod model;
+mod platform;
 mod program;
 mod read;
 mod recipe;
 #[cfg(feature = "schema")]
 mod schema;
-mod script;
 mod sources;
 
 use std::sync::Arc;
 
+pub use build_script::{build, build_game};
 use diagnostics::Diagnostics;
 pub use diagnostics::Report;
 use lower::{Aim, Lowered};
-pub use program::{FLASH, Platform, Program, RAM, program};
-pub use recipe::Recipe;
+pub use platform::{FLASH, Platform, RAM};
+pub use program::{Program, program};
+pub use recipe::{MOST_PLAYERS, Recipe};
 #[cfg(feature = "schema")]
 pub use schema::schema;
-pub use script::{build, build_game};
 #[doc(hidden)]
 pub use sources::Sources;
 use talekiln_engine::World;
@@ -125,22 +127,9 @@ fn run_stages(
     if reader.is_broken {
         return None;
     }
-    let mut world = check::check(library, model, library_end, recipe.marks, sources, diagnostics);
-    world.keeps_ids = recipe.keeps_ids || world.seats > 0;
-    world.is_stag = recipe.is_stag();
-    world.id = recipe.id.clone().unwrap_or(world.id);
-    for native in world.natives.iter().filter(|_| !has_natives) {
-        let instead = match native.gives {
-            ir::Type::Unit => "does nothing".to_owned(),
-            ir::Type::Bool => format!("always gives {}", native.stand_in != 0),
-            _ => format!("always gives {}", native.stand_in),
-        };
-        diagnostics
-            .warning(
-                native.span,
-                format!("the tools cannot run the Rust function `{}`", native.name),
-            )
-            .help(format!("here it {instead}; a game built with cargo calls it"));
+    let world = check::check(library, model, library_end, recipe, sources, diagnostics);
+    if !has_natives {
+        check::warn_of_natives(&world, diagnostics);
     }
     let aim = match recipe.platform {
         _ if recipe.is_packed => Aim::Packed,

@@ -24,6 +24,9 @@ pub struct Recipe {
     pub(crate) platform: Option<Platform>,
 }
 
+/// How many can share a world.
+pub const MOST_PLAYERS: u16 = 10_000;
+
 /// What a game's folder may hold, in the order in which it is looked for. A lone machine is next.
 const IN_FOLDER: [&str; 2] = ["world.toml", "entities.dot"];
 
@@ -63,6 +66,7 @@ impl Recipe {
     }
 
     /// Makes it a shared world, with a server's number of seats unless one is given.
+    #[doc(hidden)]
     pub fn served(self) -> Self {
         Self { is_served: true, ..self }
     }
@@ -84,6 +88,7 @@ impl Recipe {
     }
 
     /// Adds the lints to the warnings.
+    #[doc(hidden)]
     pub fn linted(self, with_prose: bool) -> Self {
         Self { lints: Some(with_prose), ..self }
     }

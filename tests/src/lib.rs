@@ -3,7 +3,9 @@
 #[cfg(unix)]
 pub mod board;
 pub mod browser;
+pub mod callgrind;
 pub mod cases;
+pub mod fuzz;
 pub mod locks;
 pub mod programs;
 pub mod server;

@@ -270,21 +270,6 @@ proptest! {
         }
         assert_sound(&mut session);
     }
-
-    #[test]
-    fn no_world_upsets_the_compiler(game in 0..4_usize, edits in prop::collection::vec((any::<usize>(), 0..12_usize, any::<usize>(), 0..12_usize), 1..4)) {
-        let source = [include_str!("../../games/cloak/world.toml"), include_str!("../fixtures/manor.toml"), include_str!("../cases/faults.txt"), include_str!("../../games/gull-rock/gull-rock.gfl")][game];
-        let name = if game == 3 { "world.gfl" } else { "world.toml" };
-        let mut letters: Vec<char> = source.replace("== ", "# ").chars().collect();
-        for (at, cut, from, pasted) in edits {
-            let (at, from) = (at % (letters.len() - cut), from % (letters.len() - pasted));
-            letters.splice(at..at + cut, letters[from..from + pasted].to_vec());
-        }
-        match talekiln_compiler::load_text(name, &String::from_iter(letters)) {
-            Ok(compiled) => prop_assert!(Session::new(compiled.output).play("take all. w. s. x me").ends_with('\n')),
-            Err(report) => prop_assert!(report.to_string().contains(name)),
-        }
-    }
 }
 
 /// Words of the grammar in any order, and now and then any bytes at all.

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use talekiln_tests::board::Emulator;
 use talekiln_tests::browser::Browser;
+use talekiln_tests::callgrind::{SET_UP, TOUR, measure};
 use talekiln_tests::programs::{build_folder, commands, games, program, root, run};
 
 const EXTRAS: &str =
@@ -231,6 +232,24 @@ fn a_world_too_large_for_the_board_says_by_how_much() {
         let said = String::from_utf8(output.stderr).unwrap();
         assert!(output.status.code() == Some(1) && said.contains(lack), "{said}");
     }
+}
+
+/// Only a release build has its code unrolled, so its transcripts are played here too.
+#[test]
+#[ignore = "needs valgrind, and x86-64"]
+fn a_release_build_gives_its_transcripts_within_the_budget() {
+    let mut cargo = Command::new(env!("CARGO"));
+    let built =
+        run(cargo.current_dir(root()).args(["build", "--release", "-p", "little-cave"]), "");
+    assert!(built.status.success(), "{built:?}");
+    let (game, data) =
+        (build_folder().with_file_name("release/little-cave"), tempfile::tempdir().unwrap());
+    for transcript in talekiln::transcript::files(&cave().join("transcripts"), "txt") {
+        let expected = std::fs::read_to_string(&transcript).unwrap();
+        assert_eq!(play_program(&game, &commands(&expected), data.path()), expected);
+    }
+    let (instructions, _) = measure(&[&game], SET_UP, TOUR, data.path());
+    assert!(instructions <= 2250, "{instructions} instructions a command");
 }
 
 /// Each limit is the budget where that is met, and otherwise just over what was last measured.

@@ -1,10 +1,10 @@
 //! The world that a command is about.
 
-use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use talekiln_compiler::{Compiled, Recipe, Report, Sources};
-use talekiln_terminal::World;
+use talekiln::World;
+use talekiln_compiler::{Compiled, MOST_PLAYERS, Recipe, Report, Sources};
 
 #[derive(clap::Args)]
 pub struct WorldArgs {
@@ -15,7 +15,7 @@ pub struct WorldArgs {
     #[arg(long, value_name = "FILE")]
     actions: Option<PathBuf>,
     /// How many players can share the world [default: the game's own number, or 1000 to serve]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MOST_PLAYERS)))]
     players: Option<u16>,
     /// Extras and stock verbs to leave out, beside those that the game names
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
@@ -73,19 +73,17 @@ pub fn write_beside(
 /// Replaces the file whole, even if it is running.
 fn write(path: &Path, bytes: &[u8], is_program: bool) -> std::io::Result<()> {
     if path.exists() && !path.is_file() {
-        return fs::write(path, bytes);
+        return std::fs::write(path, bytes);
     }
-    let temporary = path.with_added_extension("unfinished");
-    let mut options = File::options();
+    let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_program { 0o777 } else { 0o666 });
-    let written = options
-        .write(true)
-        .create(true)
-        .truncate(true)
-        .open(&temporary)
-        .and_then(|mut file| std::io::Write::write_all(&mut file, bytes));
-    written
-        .and_then(|()| fs::rename(&temporary, path))
-        .inspect_err(|_| _ = fs::remove_file(&temporary))
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if is_program {
+        0o777
+    } else {
+        0o666
+    }));
+    let mut file = builder.tempfile_in(path.with_file_name(""))?;
+    file.as_file_mut().write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
 }

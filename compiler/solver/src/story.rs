@@ -22,8 +22,6 @@ impl Part {
     pub const ENDING: Self = Self::Cell(Cell::Ending);
     pub const SCENE: Self = Self::Cell(Cell::Scene);
     pub const TURNS: Self = Self::Var(Layout::TURNS);
-    pub const CELLS: [Cell; 5] =
-        [Cell::Ending, Cell::Room, Cell::PreviousRoom, Cell::Lit, Cell::Scene];
 
     pub fn flag(object: ObjectId, flag: Flags) -> Self {
         Self::Flag(object, flag.bits().trailing_zeros() as u8)
@@ -122,7 +120,7 @@ impl Story {
     pub fn agrees_with(&self, other: &Self) -> bool {
         let story = Layout::place(ObjectId::NONE)..self.world.layout.story();
         self.cells[story.clone()] == other.cells[story]
-            && Part::CELLS
+            && Cell::STORY
                 .iter()
                 .all(|&cell| self.cells[cell as usize] == other.cells[cell as usize])
     }

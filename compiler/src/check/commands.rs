@@ -1,14 +1,12 @@
 //! Matches a command that an author wrote, in a trigger or a rule, to the action that it names.
 
-use talekiln_engine::tables::{ActionId, SLOTS, Sense, SlotKind};
+use talekiln_engine::tables::{ActionId, MOST_WORDS, SLOTS, Sense, SlotKind};
 
 use super::Checker;
 use super::patterns::{Need, Wording};
 use crate::english;
 use crate::ir::{Piece, Type};
 use crate::model::Text;
-
-const MOST_WORDS: usize = 32;
 
 /// Says what a word of the command stands for in a slot, if it can stand there.
 pub type Accept<'f, 'a, T> = &'f mut dyn FnMut(&mut Checker<'a>, Need, &str) -> Option<T>;

@@ -28,6 +28,7 @@ use talekiln_engine::tables::{Extras, ObjectId, Traits};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::ir::{DefineId, Marks, PropertyId, Type, World};
 use crate::model::{At, Game, Model, Text};
+use crate::recipe::{MOST_PLAYERS, Recipe};
 use crate::sources::{Sources, Span};
 use names::Name;
 #[cfg(feature = "schema")]
@@ -36,7 +37,6 @@ pub use things::TRAITS;
 /// How many changes can be undone, unless the author says otherwise.
 const DEFAULT_UNDO: u16 = 2000;
 const MOST_UNDO: u16 = 20_000;
-const MOST_PLAYERS: u16 = 10_000;
 
 struct Checker<'a> {
     sources: &'a Sources,
@@ -61,7 +61,7 @@ pub fn check(
     library: Model,
     mut model: Model,
     library_end: usize,
-    marks: Marks,
+    recipe: &Recipe,
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> World {
@@ -70,7 +70,7 @@ pub fn check(
         diagnostics,
         game: Game::default(),
         library_end,
-        marks,
+        marks: recipe.marks,
         world: World::default(),
         names: HashMap::new(),
         library_names: HashMap::new(),
@@ -117,7 +117,31 @@ pub fn check(
     checker.check_questions(model.goal.as_ref());
     checker.check_scenes(&model);
     checker.check_defines();
-    checker.finish()
+    let storeroom = model.storeroom.as_ref().and_then(|room| checker.room(room));
+    let world = checker.finish();
+    World {
+        keeps_ids: recipe.keeps_ids || world.seats > 0,
+        id: recipe.id.clone().unwrap_or(world.id),
+        storeroom,
+        ..world
+    }
+}
+
+/// For the tools, which cannot call an author's Rust.
+pub fn warn_of_natives(world: &World, diagnostics: &mut Diagnostics) {
+    for native in &world.natives {
+        let instead = match native.gives {
+            Type::Unit => "does nothing".to_owned(),
+            Type::Bool => format!("always gives {}", native.stand_in != 0),
+            _ => format!("always gives {}", native.stand_in),
+        };
+        diagnostics
+            .warning(
+                native.span,
+                format!("the tools cannot run the Rust function `{}`", native.name),
+            )
+            .help(format!("here it {instead}; a game built with cargo calls it"));
+    }
 }
 
 impl Checker<'_> {

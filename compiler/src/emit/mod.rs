@@ -2,7 +2,6 @@
 
 mod bake;
 mod layout;
-mod unroll;
 
 use talekiln_engine::tables::World;
 
@@ -13,11 +12,15 @@ use bake::Bake;
 use layout::{indent, list, named_list};
 
 pub fn main(lowered: &Lowered, ir: &ir::World, sources: &Sources) -> String {
+    let blocks = lowered.unrolled().map(|block| {
+        let steps = Vec::from_iter(block.iter().map(|(at, op)| format!("{at} {op:?}")));
+        format!("{}: {};\n", block[0].0, steps.join(", "))
+    });
     format!(
         "static WORLD: ::talekiln::World = {};\n\
          ::talekiln::hosted_main!(WORLD, None, unrolled {{\n{}}});\n",
         source(lowered, ir, sources).trim_end(),
-        indent(&unroll::blocks(lowered)),
+        indent(&String::from_iter(blocks)),
     )
 }
 

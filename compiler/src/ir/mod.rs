@@ -98,7 +98,8 @@ pub struct World {
     pub intended_dead_ends: Vec<RuleId>,
     /// It can be saved by its host, even if no verb saves it.
     pub keeps_ids: bool,
-    pub is_stag: bool,
+    /// Where a STAG game keeps what is out of play. No other game has one.
+    pub storeroom: Option<ObjectId>,
 }
 
 /// Which marks the tools want in the code.
@@ -367,11 +368,12 @@ impl World {
         !self.has_rooms || self.scripts().any(|script| script.expr.any(&mut |expr| *expr == win))
     }
 
+    pub fn with_ids(&self) -> impl Iterator<Item = (ObjectId, &Object)> {
+        (0..).map(ObjectId).zip(&self.objects)
+    }
+
     pub fn rooms(&self) -> impl Iterator<Item = (ObjectId, &Object)> {
-        (0..)
-            .map(ObjectId)
-            .zip(&self.objects)
-            .filter(|(_, object)| object.traits.contains(Traits::ROOM))
+        self.with_ids().filter(|(_, object)| object.traits.contains(Traits::ROOM))
     }
 
     /// The room that it starts within; none if it is offstage, or in several.
@@ -385,13 +387,8 @@ impl World {
         ObjectId::NONE
     }
 
-    /// Whether it is where a STAG game keeps what is out of play.
     pub fn is_storeroom(&self, room: ObjectId) -> bool {
-        self.is_stag
-            && self
-                .objects
-                .get(room.index())
-                .is_some_and(|room| ["storeroom", "unplaced"].contains(&room.id.as_str()))
+        self.storeroom == Some(room)
     }
 
     /// Every piece of code that it has.

@@ -67,7 +67,7 @@ pub fn lint(
     linter.unused();
     linter.ways_back();
     // A STAG game has no verb for examining.
-    if with_prose && !world.is_stag {
+    if with_prose && world.storeroom.is_none() {
         linter.prose();
     }
 }
@@ -98,7 +98,7 @@ impl<'a> Linter<'a> {
 
     /// Each room or each thing that the author wrote, with a pile once.
     fn written(&self, is_room: bool) -> impl Iterator<Item = (ObjectId, &'a Object)> + use<'a> {
-        let all = (0..).map(ObjectId).zip(&self.world.objects).skip(ObjectId::FIRST_ROOM.index());
+        let all = self.world.with_ids().skip(ObjectId::FIRST_ROOM.index());
         all.filter(move |(id, object)| {
             object.original == *id
                 && object.traits.contains(Traits::ROOM) == is_room

@@ -33,12 +33,9 @@ impl<'w> Folder<'w> {
     pub fn new(world: &'w World, has_natives: bool, is_small: bool) -> Self {
         let traits = world.objects.iter().map(|object| object.traits).collect::<Traits>();
         let mut flags = Flags::all();
-        for (flag, needs) in [
-            (Flags::LOCKED, Traits::LOCKABLE),
-            (Flags::ON, Traits::SWITCHABLE),
-            (Flags::WORN, Traits::WEARABLE),
-            (Flags::PART, Traits::HAS_PARTS),
-        ] {
+        // What has no lid can still be open.
+        let needs = Flags::NEEDS.into_iter().filter(|&(flag, _)| flag != Flags::OPEN);
+        for (flag, needs) in needs.chain([(Flags::PART, Traits::HAS_PARTS)]) {
             flags.set(flag, traits.contains(needs) || world.set_flags.contains(flag));
         }
         let has_limits = world.objects.iter().any(|object| object.capacity != u32::MAX);

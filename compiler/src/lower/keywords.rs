@@ -11,7 +11,7 @@ use crate::ir::{Expr, World};
 
 pub fn keywords(world: &World, words: &mut Words, assembler: &mut Assembler) -> Keywords {
     let mut meanings = BTreeMap::<Vec<WordId>, (BTreeSet<ObjectId>, BTreeSet<DeedId>)>::new();
-    let objects = (0..).map(ObjectId).zip(&world.objects).skip(ObjectId::FIRST_ROOM.index());
+    let objects = world.with_ids().skip(ObjectId::FIRST_ROOM.index());
     for (id, object) in objects.filter(|_| !world.deeds.is_empty()) {
         let plural = object.traits.contains(Traits::TWIN).then_some(object.plural.as_str());
         let names = || phrases(object).chain(plural);

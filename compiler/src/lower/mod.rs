@@ -9,16 +9,18 @@ mod encode;
 mod fold;
 mod keywords;
 mod lists;
+mod needs;
 mod pack;
 mod prose;
 mod saves;
+mod unroll;
 mod vocabulary;
 
 use indexmap::IndexSet;
 use talekiln_engine::tables::{
-    Action, ActionId, Choice, Code, Detail, Exit, Extras, Flags, Hook, Layout, Manner, Message,
-    Object, ObjectId, Op, Phase, Pile, Property, Role, Rule, RuleId, Scene, Seats, Service, Slot,
-    Slots, Term, Traits, Uses, World,
+    Action, ActionId, Choice, Code, Detail, Exit, Extras, Hook, Layout, Manner, Message, Object,
+    ObjectId, Op, Pile, Property, Role, Rule, RuleId, Scene, Seats, Service, Slot, Slots, Term,
+    Traits, Uses, World,
 };
 
 use crate::diagnostics::Diagnostics;
@@ -35,7 +37,7 @@ pub struct Lowered {
     pub world: &'static World,
     pub sizes: [u32; 8],
     /// Where each piece of code lies, if speed is the aim.
-    pub blocks: Vec<std::ops::Range<usize>>,
+    blocks: Vec<std::ops::Range<usize>>,
 }
 
 struct Lowerer<'w> {
@@ -108,11 +110,8 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
             if is_said { lowerer.assembler.script(script) } else { Code::NONE }
         })
         .collect();
-    let (objects, terms): (Vec<_>, Vec<_>) = (0..)
-        .map(ObjectId)
-        .zip(&world.objects)
-        .map(|(id, object)| lowerer.object(id, object))
-        .unzip();
+    let (objects, terms): (Vec<_>, Vec<_>) =
+        world.with_ids().map(|(id, object)| lowerer.object(id, object)).unzip();
     let (rooms, exits): (Vec<_>, Vec<_>) = world.rooms().map(|room| lowerer.room(room.1)).unzip();
     let traits = objects.iter().map(|object| object.traits).collect();
     let rules: Vec<_> = world.rules.iter().map(|rule| lowerer.rule(rule)).collect();
@@ -122,38 +121,24 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
     let vars: Vec<_> =
         world.vars.iter().map(|var| starting_value(&var.start, &mut assembler)).collect();
 
-    let uses = |services: &[Service]| {
-        services.iter().any(|&service| assembler.services >> service as u8 & 1 != 0)
-    };
-    let mut extras = world.extras;
-    extras.set(Extras::NOTES, uses(&[Service::Again, Service::Oops]));
-    extras.set(Extras::TIME, world.rules.iter().any(|rule| rule.phase == Phase::EveryTurn));
-    extras.set(Extras::MAIL, uses(&[Service::SendMail]));
-
-    extras.set(Extras::ACTORS, world.has_actors);
-    let flags: Flags = world.objects.iter().map(|object| object.flags).collect();
-    extras.set(Extras::LAMPS, (flags | world.set_flags).contains(Flags::LIGHT));
-    let notes = if extras.intersects(Extras::NOTES | Extras::QUESTIONS) { 2 } else { 0 };
-    // A shared world has no undo, but trying out twins needs the same room.
-    let undo = if uses(&[Service::Undo]) || (world.seats > 0 && extras.contains(Extras::TWINS)) {
-        world.undo.into()
-    } else {
-        0
-    };
-    let daemons = world
-        .rules
-        .iter()
-        .flat_map(|rule| &rule.homes)
-        .filter(|home| matches!(home, Home::Agenda(_)))
-        .count();
-    let is_saved = uses(&[Service::Save, Service::Restore]) || world.keeps_ids;
+    let extras = needs::extras(world, &assembler);
+    let is_saved = assembler.uses(&[Service::Save, Service::Restore]) || world.keeps_ids;
     let keys = saves::save_keys(world, is_saved, &mut assembler);
     let seats = saves::seats(world, &keys);
-    let seat_cells = usize::from(seats.count) * Seats::size(seats.own.len(), extras);
-    let sizes =
-        [objects.len(), vars.len(), heaps.len(), groups.len(), daemons, notes, seat_cells, undo]
-            .map(|size| size as u32);
+    let sizes = [
+        objects.len(),
+        vars.len(),
+        heaps.len(),
+        groups.len(),
+        needs::daemons(world),
+        needs::notes(extras),
+        usize::from(seats.count) * Seats::size(seats.own.len(), extras),
+        needs::changes(world, &assembler),
+    ]
+    .map(|size| size as u32);
     let layout = Layout::new(sizes);
+    // The last pass that writes code.
+    let agenda = agenda::agenda(world, &layout, &mut assembler);
 
     let tables = World {
         id: world.id.clone().leak(),
@@ -180,7 +165,7 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
         hooks: hooks.pop().unwrap_or_default().leak(),
         action_hooks: lists(hooks.split_off(world.objects.len())),
         object_hooks: lists(hooks),
-        agenda: agenda::agenda(world, &layout, &mut assembler),
+        agenda,
         vars: vars.leak(),
         properties: world
             .properties

@@ -1,7 +1,9 @@
 //! The names that saves use, and what each player of a shared world has a copy of.
 
 use indexmap::{IndexMap, IndexSet};
-use talekiln_engine::tables::{Code, ObjectId, SaveKeys, SavedVar, Seats, Traits, VarId, VarKind};
+use talekiln_engine::tables::{
+    Code, MAILBOX, ObjectId, PLAYER_NAME, SaveKeys, SavedVar, Seats, Traits, VarId, VarKind,
+};
 
 use super::assemble::Assembler;
 use super::lists::lists;
@@ -32,10 +34,8 @@ pub fn save_keys(world: &ir::World, is_saved: bool, assembler: &mut Assembler) -
     }
     let saved = world.objects.iter().take_while(|object| !object.traits.contains(Traits::NAMELESS));
     let objects: Vec<_> = saved.map(|object| assembler.literal(&object.id)).collect();
-    let named = (0..)
-        .map(ObjectId)
-        .zip(&world.objects)
-        .filter(|(id, object)| object.original == *id && !object.id.is_empty());
+    let named =
+        world.with_ids().filter(|(id, object)| object.original == *id && !object.id.is_empty());
     let mut by_id: Vec<_> = named.map(|(id, _)| id).collect();
     by_id.sort_by_key(|object| &world.objects[object.index()].id);
     let mut choices = IndexMap::<_, IndexSet<Code>>::new();
@@ -84,7 +84,8 @@ fn largest_save(world: &ir::World) -> usize {
     let own: usize =
         world.vars.iter().filter(|var| var.name.starts_with("player.")).map(size).sum();
     let story = 6 + reference + longest(&mut world.scenes.iter().map(|scene| &scene.id));
-    let player = story + reference + own + 1100;
+    // The last term covers the marks, flags and lengths.
+    let player = story + reference + own + PLAYER_NAME + MAILBOX + 40;
     10 + world.id.len()
         + objects
         + world.vars.iter().map(size).sum::<usize>()

@@ -311,7 +311,7 @@ fn cases(letters: &IndexSet<char>) -> Vec<(char, char)> {
         .filter(|letter| letter.to_uppercase().len() == 1)
         .flat_map(|letter| letter.to_uppercase());
     let variants =
-        english::VARIANT_LETTERS.iter().filter(|pair| letters.contains(&pair.1)).map(|pair| pair.0);
+        tables::VARIANT_LETTERS.iter().filter(|pair| letters.contains(&pair.1)).map(|pair| pair.0);
     let pairs = capitals
         .chain(letters.iter().copied())
         .chain(variants)

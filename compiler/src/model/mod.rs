@@ -32,6 +32,8 @@ pub struct Model {
     pub goal: Option<Text>,
     /// Its author gave it more than one player, however it is compiled.
     pub is_for_many: bool,
+    /// The room in which a STAG game keeps what is out of play.
+    pub storeroom: Option<Text>,
 }
 
 /// Every key is optional to the reader, so that one fault does not hide the others.

@@ -1,5 +1,6 @@
 //! Plays a Talekiln world over a serial port, with saves in flash.
 
+#![warn(missing_docs)]
 #![no_std]
 
 #[cfg(all(feature = "chips", target_os = "none"))]
@@ -23,11 +24,13 @@ const STACK_MARGIN: usize = 3 << 10;
 
 /// What a game needs of a board.
 pub struct Board<P, F> {
+    /// Where the player types and reads.
     pub port: P,
     /// All of it is used for saves.
     pub flash: F,
     /// Where lines are wrapped.
     pub columns: u8,
+    /// Fixes what chance decides.
     pub seed: u32,
     /// Lets this many milliseconds pass.
     pub wait: fn(u32),

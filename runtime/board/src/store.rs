@@ -13,6 +13,7 @@ const BLOCK: usize = 32;
 const LABEL: usize = 64;
 const HEAD: u32 = (BLOCK + LABEL) as u32;
 
+/// Saves in NOR flash, safe against a power cut.
 pub struct FlashSaves<F> {
     flash: F,
     /// The room that a save is given, in whole pages.

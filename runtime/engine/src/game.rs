@@ -4,7 +4,7 @@ use crate::engine::{Engine, Flow};
 use crate::host::{Ending, Host};
 use crate::save::Verdict;
 use crate::state::State;
-use crate::state::layout::LINE;
+use crate::tables::layout::LINE;
 use crate::tables::{
     Cell, Extras, Flags, Layout, Message, ObjectId, Service, Tables, VarId, World,
 };
@@ -17,9 +17,11 @@ pub struct Game<'a, W: Tables = &'static World> {
 /// Where a game stands after a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
+    /// The story goes on.
     Playing,
     /// The story is over, but the player may still undo, restore, restart or quit.
     Ended(Ending),
+    /// The player has asked to leave.
     Quit,
 }
 
@@ -128,10 +130,12 @@ impl<'a, W: Tables> Game<'a, W> {
         self.with_engine(&mut (), &[], question)
     }
 
+    /// How many turns have passed.
     pub fn turns(&mut self) -> i32 {
         self.var(Layout::TURNS)
     }
 
+    /// The points gained so far.
     pub fn score(&mut self) -> i32 {
         self.var(Layout::SCORE)
     }
@@ -166,14 +170,17 @@ impl<'a, W: Tables> Game<'a, W> {
         self.ask(|engine| engine.state.amount(object))
     }
 
+    /// Its states, such as open or worn.
     pub fn flags(&mut self, object: ObjectId) -> Flags {
         self.ask(|engine| engine.state.flags(object))
     }
 
+    /// Whether light and an open line of sight let `viewer` see it.
     pub fn sees(&mut self, viewer: ObjectId, object: ObjectId) -> bool {
         self.ask(|engine| engine.sees(viewer, object))
     }
 
+    /// Whether `actor` could touch it.
     pub fn reaches(&mut self, actor: ObjectId, object: ObjectId) -> bool {
         self.ask(|engine| engine.state.reaches(actor, object))
     }

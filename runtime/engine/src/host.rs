@@ -5,6 +5,7 @@ pub trait Host {
     /// Takes a piece of UTF-8 text. Lines are not wrapped.
     fn write(&mut self, text: &[u8]);
 
+    /// Takes something other than text, which it may ignore.
     fn event(&mut self, _event: Event) {}
 
     /// Where saves are kept, if anywhere.
@@ -37,19 +38,26 @@ pub trait Host {
 /// Something other than text that a host may want to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
+    /// The text that follows has this style.
     Style(Style),
+    /// A wait for a key.
     Pause,
     /// A wait of this many milliseconds, with no input.
     Wait(u32),
+    /// The screen is to be cleared.
     Clear,
+    /// The story has just ended.
     Ended(Ending),
 }
 
 /// How the text that follows should look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
+    /// Ordinary text.
     Plain,
+    /// Usually italic.
     Emphasis,
+    /// Usually bold.
     Strong,
     /// The name of a room or of the game.
     Title,
@@ -57,9 +65,12 @@ pub enum Style {
     Verbatim,
 }
 
+/// How a story ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
+    /// By `win`, or by running out of scenes.
     Won = 1,
+    /// By `lose`.
     Lost,
 }
 
@@ -75,6 +86,7 @@ pub trait Saves {
     /// Starts a new save. An old one of that name must stay whole until [`Self::commit`].
     fn begin(&mut self, name: &[u8]) -> Result<(), StorageError>;
 
+    /// Adds to the new save.
     fn append(&mut self, bytes: &[u8]) -> Result<(), StorageError>;
 
     /// Puts the new save in the old one's place, all at once.

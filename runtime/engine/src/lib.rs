@@ -3,11 +3,13 @@
 //! The engine reads a [`World`] of static tables, keeps a game in one block of memory that the
 //! caller owns, and writes to a [`Host`]. It has no allocator, no globals and no I/O.
 //!
-//! Its layers, each using only those before it: `tables`, `state`, `text`, `run`, `save`,
-//! `parser`, `game`, `offers`, `probe`, `company`. It is generic over [`Tables`], so that a baked world carries only
-//! the code that it uses.
+//! Its layers are `tables`, `state`, `text` and `run`, `save`, `parser`, `game`, and then `offers`,
+//! `probe` and `company`. Each uses only those before it, with two exceptions: texts are code, so
+//! `text` and `run` call each other, and `run/services.rs` is how code asks for any layer's work.
+//! It is generic over [`Tables`], so that a baked world carries only the code that it uses.
 
 #![no_std]
+#![warn(missing_docs)]
 
 mod company;
 mod engine;
@@ -20,6 +22,7 @@ mod probe;
 mod run;
 mod save;
 mod state;
+#[doc(hidden)]
 pub mod tables;
 mod text;
 
@@ -30,8 +33,9 @@ pub use probe::Attempt;
 #[doc(hidden)]
 pub use run::Call;
 pub use save::{Verdict, checksum};
-pub use state::layout::LINE;
-pub use tables::{Flags, ObjectId, Tables, World};
+pub use tables::layout::LINE;
+#[doc(inline)]
+pub use tables::{Direction, Flags, Message, ObjectId, SavedVar, Tables, VarId, World};
 
 /// Short cuts change no result, so a build for size leaves them out.
 const SHORT_CUTS: bool = cfg!(not(small));

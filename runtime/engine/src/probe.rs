@@ -18,10 +18,10 @@ pub struct Attempt {
     pub when: Code,
 }
 
+#[doc(hidden)]
 impl<W: Tables> Game<'_, W> {
     /// Takes a turn on one thing, or on each of a list. Gives none, and changes nothing, if no
     /// line could mean that. Unless it `ends`, the world does not yet have its turn.
-    #[doc(hidden)]
     pub fn attempt(
         &mut self,
         list: &[Attempt],
@@ -55,13 +55,11 @@ impl<W: Tables> Game<'_, W> {
     }
 
     /// Whether `actor` can name it, by sight or by touch.
-    #[doc(hidden)]
     pub fn knows(&mut self, actor: ObjectId, object: ObjectId) -> bool {
         self.ask(|engine| engine.knows(actor, object))
     }
 
     /// Whether a condition holds. Nothing changes.
-    #[doc(hidden)]
     pub fn holds(&mut self, condition: Code) -> bool {
         self.ask(|engine| engine.rehearse(|engine| engine.holds(condition)) == Some(true))
     }

@@ -1,5 +1,7 @@
 //! Plays a Talekiln world in memory, for tools, servers and tests.
 
+#![warn(missing_docs)]
+
 pub mod transcript;
 
 use std::collections::BTreeMap;
@@ -14,7 +16,9 @@ pub type Heard = (usize, [i32; 4], Vec<u8>);
 /// A host whose text and saves stay in memory.
 #[derive(Clone, Debug, Default)]
 pub struct Memory {
+    /// All that the game has written.
     pub text: Vec<u8>,
+    /// The bytes of each save, by name.
     pub saves: BTreeMap<Vec<u8>, Vec<u8>>,
     #[doc(hidden)]
     pub marks: Vec<Heard>,
@@ -23,6 +27,7 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// Gives the text so far, and forgets it.
     pub fn take_text(&mut self) -> String {
         String::from_utf8_lossy(&std::mem::take(&mut self.text)).into_owned()
     }

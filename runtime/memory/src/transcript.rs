@@ -8,6 +8,7 @@ fn lines(transcript: &str) -> impl Iterator<Item = &str> {
     transcript.trim_start_matches('\u{feff}').split(['\n', '\r'])
 }
 
+/// What was typed, in order.
 pub fn commands(transcript: &str) -> impl Iterator<Item = &str> {
     lines(transcript)
         .filter_map(|line| if line == ">" { Some("") } else { line.strip_prefix("> ") })
@@ -20,6 +21,7 @@ pub fn reply(text: &str) -> String {
         .collect()
 }
 
+/// A command and its reply, as a transcript has them.
 pub fn exchange(command: &str, text: &str) -> String {
     format!("\n> {command}\n{}", reply(text))
 }

@@ -1,5 +1,7 @@
 //! Serves a shared world over the STAG protocol, on one thread that never waits for a client.
 
+#![warn(missing_docs)]
+
 mod connection;
 mod listener;
 mod save_file;
@@ -13,10 +15,12 @@ use std::process::ExitCode;
 use clap::Parser;
 use talekiln_engine::World;
 
+/// The port that is used unless another is given.
 pub const PORT: u16 = 8888;
 /// Follows every reply.
-pub const END: &[u8] = b"\n\x04\n";
+const END: &[u8] = b"\n\x04\n";
 
+/// How a world is served.
 #[derive(Clone, Debug, Parser)]
 #[command(about = "Host this game for many players", long_about = None)]
 pub struct ServeOptions {

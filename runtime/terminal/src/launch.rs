@@ -14,9 +14,12 @@ Options:
   --plain     No wrapping, styles, status line or paging; suits screen readers
 ";
 
+/// What a player can choose on the command line.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
+    /// Fixes what chance decides. With none it is 0 in a pipe, and otherwise a new one.
     pub seed: Option<u32>,
+    /// No wrapping, styles, status line or paging.
     pub plain: bool,
 }
 

@@ -4,6 +4,7 @@
 //! `start` the two ways in.
 
 #![no_std]
+#![warn(missing_docs)]
 #![cfg(any(unix, windows))]
 
 mod console;
@@ -37,4 +38,3 @@ cfg_select! {
 pub use launch::Options;
 #[doc(hidden)]
 pub use session::Director;
-pub use talekiln_engine::World;

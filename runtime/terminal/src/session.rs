@@ -34,6 +34,7 @@ pub struct Settings<'a> {
 }
 
 /// Stands between the player and the game. With `()`, nothing does.
+#[doc(hidden)]
 pub trait Director<W: Tables> {
     fn start(&mut self, game: &mut Game<W>, seed: u32, host: &mut dyn Host) -> Status {
         game.start(seed, host)

@@ -54,7 +54,7 @@ pub fn of_rooms(world: &World) -> Graph {
             ..Node::default()
         });
     }
-    for (id, thing) in (0..).map(ObjectId).zip(&world.objects).skip(graph.nodes.len() + 2) {
+    for (id, thing) in world.with_ids().skip(graph.nodes.len() + 2) {
         let room = world.starting_room(id);
         if room.is_some()
             && !thing.flags.intersects(Flags::SCENERY | Flags::PART)

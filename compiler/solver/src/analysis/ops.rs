@@ -90,7 +90,7 @@ impl Walker<'_> {
                     Some(Part::Flag(owner, operand as u8))
                 })
             }
-            Op::Cell => match (Part::CELLS.get(operand as usize), &self.previous_room) {
+            Op::Cell => match (Cell::STORY.get(operand as usize), &self.previous_room) {
                 (Some(Cell::PreviousRoom), Some(rooms)) => rooms.clone(),
                 (Some(&cell), _) => self.read(Part::Cell(cell)).clone(),
                 (None, _) => self.outside_story(),

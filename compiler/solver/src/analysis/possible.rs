@@ -2,7 +2,7 @@
 //! it may allow too much, but never too little.
 
 use talekiln_compiler::ir::Type;
-use talekiln_engine::tables::{ObjectId, Traits, VarId};
+use talekiln_engine::tables::{Cell, ObjectId, Traits, VarId};
 
 use super::model::Model;
 use super::values::Values;
@@ -32,7 +32,7 @@ impl Possible {
         let objects = model.objects.objects().flat_map(Part::of_object);
         let vars = (0..ir.vars.len() as u32).map(|var| Part::Var(VarId(var)));
         let marks = (0..ir.marks.len() as u32).map(Part::Mark);
-        let parts = objects.chain(vars).chain(Part::CELLS.map(Part::Cell)).chain(marks);
+        let parts = objects.chain(vars).chain(Cell::STORY.map(Part::Cell)).chain(marks);
         let first_var = ir.objects.len() * PER_OBJECT;
         let mut possible = Self {
             values: parts.map(|part| Values::one(value(part))).collect(),
@@ -72,7 +72,7 @@ impl Possible {
             Part::Flag(object, bit) => object.index() * PER_OBJECT + 2 + usize::from(bit),
             Part::Var(var) => self.first_var + var.index(),
             Part::Cell(cell) => self.first_cell + cell as usize,
-            Part::Mark(mark) => self.first_cell + Part::CELLS.len() + mark as usize,
+            Part::Mark(mark) => self.first_cell + Cell::STORY.len() + mark as usize,
         }
     }
 

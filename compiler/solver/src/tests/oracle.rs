@@ -21,7 +21,7 @@ pub fn reader(game: &Inspected) -> impl Fn(&mut Story) -> Vec<i32> {
     move |story| {
         let (turns, mut values) = (
             story.value(Part::TURNS),
-            Part::CELLS.map(|cell| story.value(Part::Cell(cell))).to_vec(),
+            talekiln_engine::tables::Cell::STORY.map(|cell| story.value(Part::Cell(cell))).to_vec(),
         );
         for object in game.world.object_ids() {
             values.extend([

@@ -53,6 +53,7 @@ pub fn translate(
     model.rules.extend(actions.into_iter().map(|action| translator.rule(action, &moved)));
     translator.rooms(&paths, model);
     translator.things(model);
+    model.storeroom = Some(translator.ids[translator.storeroom].clone());
     translator.ids[0].clone()
 }
 

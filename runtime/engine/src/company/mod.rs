@@ -2,17 +2,17 @@
 //! that rules, verbs and the parser need know nothing of the others.
 
 mod mail;
-mod names;
 
 use crate::engine::{Engine, Flow};
 use crate::game::{Game, Status};
 use crate::host::Host;
-use crate::state::layout::LINE;
-use crate::state::seats::{NOBODY, PLAYER_NAME, UNCLAIMED};
-use crate::tables::{Cell, Layout, Message, ObjectId, Tables};
+use crate::state::Name;
+use crate::state::seats::{NOBODY, UNCLAIMED};
+use crate::tables::layout::LINE;
+use crate::tables::{Cell, Layout, Message, ObjectId, PLAYER_NAME, Tables};
 use mail::Post;
-pub(crate) use names::Name;
 
+#[doc(hidden)]
 impl<W: Tables> Game<'_, W> {
     /// Obeys `NAME: COMMAND`. A line with no colon is from the player at the keyboard, who alone
     /// can reach the host's saves or end the program.
@@ -34,14 +34,16 @@ impl<W: Tables> Game<'_, W> {
     /// The seat of whoever would send this line, if they are in the world.
     pub fn sender(&mut self, line: &[u8]) -> Option<ObjectId> {
         let name = Name::split(line).0?;
-        self.ask(|engine| engine.seat_of(&name))
+        self.ask(|engine| engine.state.seat_of(&name))
     }
 
     /// Whether this line is from a newcomer for whom there is no seat.
     pub fn would_turn_away(&mut self, line: &[u8]) -> bool {
         let name = Name::split(line).0;
         self.ask(|engine| {
-            name.is_some_and(|name| engine.seat_of(&name).or_else(|| engine.free_seat()).is_none())
+            name.is_some_and(|name| {
+                engine.state.seat_of(&name).or_else(|| engine.free_seat()).is_none()
+            })
         })
     }
 
@@ -78,7 +80,7 @@ impl<W: Tables> Engine<'_, W> {
 
     /// Gives false if they are new, and the world is full.
     fn become_player(&mut self, name: &Name) -> bool {
-        if let Some(seat) = self.seat_of(name) {
+        if let Some(seat) = self.state.seat_of(name) {
             self.call_up(seat);
             self.read_mail(seat);
             return true;

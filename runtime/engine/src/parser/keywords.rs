@@ -7,9 +7,10 @@ use arrayvec::ArrayVec;
 use super::words::read_number;
 use super::{Command, Words};
 use crate::engine::{Act, Engine, Span};
-use crate::state::layout::LINE;
+use crate::tables::layout::LINE;
 use crate::tables::{
     Cell, Deed, DeedId, ENDLESS, Manner, Message, ObjectId, Phrase, SLOTS, SlotKind, Tables,
+    keyword,
 };
 
 const MOST_WORDS: usize = LINE.div_ceil(2);
@@ -49,23 +50,6 @@ enum Misfit {
 
 /// A misfit, and the words to blame.
 type Refusal = (Misfit, Span);
-
-/// The next word from `from` on. Anything but a letter, a digit or `_` parts two words.
-pub fn keyword(text: &[u8], mut from: usize) -> Option<Range<usize>> {
-    let gap = |at: usize| match text.get(at..) {
-        Some([b'0'..=b'9' | b'A'..=b'Z' | b'_' | b'a'..=b'z', ..]) => 0,
-        // Latin-1's signs; then the typographic spaces, dashes and quotes, and the BOM.
-        Some([0xC2, _, ..]) => 2,
-        Some([0xE2, 0x80 | 0x81, _, ..] | [0xEF, 0xBB, 0xBF, ..]) => 3,
-        Some([0x80..=0xFF, ..]) => 0,
-        _ => 1,
-    };
-    while from < text.len() && gap(from) > 0 {
-        from += gap(from);
-    }
-    let end = (from..=text.len()).find(|&at| gap(at) > 0)?;
-    (from < end).then_some(from..end)
-}
 
 impl Mention {
     fn cover(&self) -> Cover {

@@ -14,8 +14,6 @@ mod twins;
 mod typos;
 mod words;
 
-pub use keywords::keyword;
-pub use words::{LONGEST_WORD, lexeme, numeric_sense};
 pub(crate) use words::{Token, Words};
 
 use crate::engine::{Act, Span};

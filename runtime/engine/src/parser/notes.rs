@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 
 use super::{Command, Words};
 use crate::engine::{Engine, Span};
-use crate::state::layout::{LINE, NOTE};
-use crate::tables::{Cell, Message, ObjectId, Sense, Tables, WordId};
+use crate::tables::layout::{LINE, NOTE};
+use crate::tables::{Cell, Message, ObjectId, Sense, Tables, WordId, lexeme};
 
 pub(super) type Line = ArrayVec<u8, LINE>;
 
@@ -147,7 +147,7 @@ impl<W: Tables> Engine<'_, W> {
         let words_of = |text| {
             let mut at = 0;
             core::iter::from_fn(move || {
-                let range = super::lexeme(text, at)?;
+                let range = lexeme(text, at)?;
                 at = range.end;
                 <[u8]>::get(text, range)
             })

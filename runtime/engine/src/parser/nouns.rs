@@ -4,9 +4,7 @@ use super::search::{Pick, Search};
 use super::words::read_number;
 use super::{Fault, Token};
 use crate::engine::{Engine, Span};
-use crate::tables::{
-    Cell, ENDLESS, Extras, Message, ObjectId, Pronoun, Sense, SlotKind, Tables, Traits,
-};
+use crate::tables::{ENDLESS, Extras, Message, ObjectId, Pronoun, Sense, SlotKind, Tables, Traits};
 
 /// What a noun phrase came to.
 #[derive(Clone, Copy)]
@@ -129,6 +127,22 @@ impl<W: Tables> Engine<'_, W> {
         }
     }
 
+    /// The player in sight whose name this is, or else the only one whose name has these words.
+    fn find_player(&mut self, typed: Span) -> Result<ObjectId, Option<Message>> {
+        let typed = str::from_utf8(typed.cut(self.text)).map_err(|_| None)?;
+        let mut found = Err(None);
+        for seat in self.world.seats.all() {
+            if self.state.place(seat).is_some() && self.knows(self.act.actor, seat) {
+                if self.state.is_called(seat, typed) {
+                    return Ok(seat);
+                } else if self.state.answers_to(seat, typed) {
+                    found = if found == Err(None) { Ok(seat) } else { Err(Some(Message::Vague)) };
+                }
+            }
+        }
+        found
+    }
+
     /// Counts among the names that a question would offer or, if there is one name, its twins.
     fn nth_choice(&mut self, search: &Search, pick: Pick, nth: usize) -> Option<ObjectId> {
         let (mut found, mut index) = (None, 0);
@@ -199,41 +213,6 @@ impl<W: Tables> Engine<'_, W> {
             Ok(Noun::exactly(object, if pronoun == Pronoun::Them { ENDLESS } else { 1 }))
         } else {
             Err(Fault::Value(Message::PronounGone, object.0))
-        }
-    }
-
-    pub(super) fn antecedent(&self, pronoun: Pronoun) -> ObjectId {
-        ObjectId(self.state.get(Cell::It as usize + pronoun as usize))
-    }
-
-    /// Makes a pronoun mean it.
-    #[inline]
-    pub fn notice(&mut self, object: ObjectId) {
-        let traits = self.world.object(object).traits;
-        let mut point = |cell: Cell, applies: bool| {
-            if applies {
-                self.state.jot(cell as usize, object.0);
-            }
-        };
-        if !traits.intersects(
-            Traits::PERSON
-                | Traits::ROOM
-                | Traits::PLURAL
-                | Traits::PILE
-                | Traits::MALE
-                | Traits::FEMALE,
-        ) {
-            point(Cell::It, object.is_some());
-        } else if object != ObjectId::PLAYER && !traits.contains(Traits::ROOM) {
-            let gendered = traits.intersects(Traits::MALE | Traits::FEMALE);
-            let unstated = traits.contains(Traits::PERSON) && !gendered;
-            point(Cell::Him, unstated || traits.contains(Traits::MALE));
-            point(Cell::Her, unstated || traits.contains(Traits::FEMALE));
-            point(
-                Cell::It,
-                (!gendered || traits.contains(Traits::NEUTER)) && !traits.contains(Traits::PLURAL),
-            );
-            point(Cell::Them, unstated || traits.intersects(Traits::PLURAL | Traits::PILE));
         }
     }
 }

@@ -4,10 +4,9 @@
 //! tries patterns that are cut short or overrun, to guess, ask or explain.
 
 use super::slots::Shape;
-use super::words::MOST_WORDS;
 use super::{Command, Fault, Token, Words};
 use crate::engine::{Act, Engine, Span};
-use crate::tables::{Message, ObjectId, Piece, SLOTS, Sense, Tables, WordId};
+use crate::tables::{MOST_WORDS, Message, ObjectId, Piece, SLOTS, Sense, Tables, WordId};
 
 struct Attempt<'a> {
     words: &'a Words,

@@ -1,11 +1,9 @@
-//! Plays a scene: shows it, and matches a line against its choices.
+//! Matches a line against a scene's choices.
 
 use super::notes::Line;
 use super::{Command, Words};
 use crate::engine::{Engine, Flow, Span};
-use crate::host::Event;
 use crate::tables::{Choice, Extras, InputForm, Manner, Message, ObjectId, Scene, Tables};
-use crate::text::Hold;
 
 /// How much of the line a choice's own input covers, and whether its case is the same too.
 type Closeness = (usize, bool);
@@ -82,10 +80,6 @@ impl<W: Tables> Engine<'_, W> {
         scene.choices.iter().filter(|choice| self.is_offered(choice)).nth(number.checked_sub(1)?)
     }
 
-    fn is_offered(&mut self, choice: &Choice) -> bool {
-        choice.label.is_some() && self.holds(choice.when)
-    }
-
     /// Whether the line is something like `undo` or `save`.
     #[inline(never)]
     fn is_about_the_game(&mut self) -> bool {
@@ -111,53 +105,5 @@ impl<W: Tables> Engine<'_, W> {
             engine.run_about(choice.body, Span::new(0, rest.len()).value(), 0);
         });
         self.end_turn();
-    }
-
-    fn runs_on(&mut self, scene: &Scene) -> bool {
-        scene.then.is_some() && !scene.choices.iter().any(|choice| self.holds(choice.when))
-    }
-
-    /// Ends a reply with the scene that the player is in, and any that follow by themselves.
-    pub(crate) fn show_scenes(&mut self) {
-        if self.flow != Flow::NewScene {
-            // Only a reminder, so it leaves no mark.
-            self.state.begin_rehearsal();
-            self.scene().inspect(|scene| self.show(scene));
-            self.state.end_rehearsal();
-            return;
-        }
-        // Only a ring runs on for longer, and it stops after a lap to hear the player.
-        for lap in (0..=self.world.scenes.len()).rev() {
-            let Some(scene) = self.scene() else { return };
-            self.show(scene);
-            if lap == 0 || !self.runs_on(scene) {
-                return;
-            }
-            if scene.delay > 0 {
-                self.signal(Event::Wait(scene.delay));
-            }
-            self.hold(Hold::PARAGRAPH);
-            self.run_about(scene.then, 0, 0);
-            self.settle();
-        }
-    }
-
-    fn show(&mut self, scene: &Scene) {
-        self.hold(Hold::PARAGRAPH);
-        self.run_about(scene.text, 0, 0);
-        self.each_offered(scene, |engine, number, choice| {
-            engine.say(Message::Numbered, number, 0);
-            engine.run_about(choice.label, 0, 0);
-        });
-    }
-
-    pub(crate) fn each_offered(&mut self, scene: &Scene, visit: impl Fn(&mut Self, i32, &Choice)) {
-        let mut number = 0;
-        for choice in scene.choices {
-            if self.is_offered(choice) {
-                number += 1;
-                visit(self, number, choice);
-            }
-        }
     }
 }

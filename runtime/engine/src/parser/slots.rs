@@ -1,9 +1,9 @@
 //! Works out what the words in each slot of a pattern stand for.
 
-use super::words::{MOST_WORDS, read_number};
+use super::words::read_number;
 use super::{Command, Fault, Token, Words};
 use crate::engine::{Engine, Span};
-use crate::tables::{Extras, Message, ObjectId, SLOTS, Sense, SlotKind, Slots, Tables};
+use crate::tables::{Extras, MOST_WORDS, Message, ObjectId, SLOTS, Sense, SlotKind, Slots, Tables};
 
 /// How far a pattern is from fitting the tokens exactly.
 #[derive(Clone, Copy)]

@@ -98,6 +98,7 @@ pub struct Machine<'c, 'a, W: Tables> {
 }
 
 impl<'a, W: Tables> Call<'_, 'a, W> {
+    /// Gives the code a frame, has `steps` run it from `at`, and gives its value.
     #[inline(always)]
     pub fn run(self, at: usize, steps: impl FnOnce(Machine<'_, 'a, W>)) -> i32 {
         let Self { engine, arguments } = self;

@@ -5,6 +5,8 @@ mod eval;
 mod frame;
 mod hooks;
 mod piles;
+mod pronouns;
+mod scenes;
 mod scope;
 mod services;
 mod step;

@@ -2,8 +2,8 @@
 
 use crate::SHORT_CUTS;
 use crate::engine::Engine;
-use crate::state::layout::Cell;
 use crate::state::{Barrier, View};
+use crate::tables::layout::Cell;
 use crate::tables::{Code, Extras, Light, ObjectId, Tables, Traits};
 
 impl<W: Tables> Engine<'_, W> {

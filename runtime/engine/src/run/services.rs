@@ -9,6 +9,7 @@ use crate::tables::{ARGUMENTS, Cell, Code, ObjectId, Tables, Traits};
 macro_rules! services {
     ($engine:ident; $($(#[$doc:meta])* $name:ident($($argument:ident),*) => $body:expr,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[doc(hidden)]
         pub enum Service {
             $($(#[$doc])* $name,)*
         }
@@ -69,7 +70,7 @@ services! { engine;
     NextPath(room, previous) => engine.next_path(id(room), id(previous)),
 
     IsOccupied(holder) => engine.world.seats.all().any(|seat| engine.state.has(id(holder), seat)),
-    IsGuest() => engine.is_guest(),
+    IsGuest() => engine.state.is_guest(),
     PlayerName() => engine.print_player_name(engine.state.own_seat()),
     BeginMail() => engine.begin_mail(),
     SendMail(audience, reply) => engine.send_mail(id(audience), reply),

@@ -6,7 +6,7 @@ use crate::SHORT_CUTS;
 use crate::engine::{Act, Engine, Flow, Outcome, Span};
 use crate::fallback::Fallback;
 use crate::state::Barrier;
-use crate::state::layout::Cell;
+use crate::tables::layout::Cell;
 use crate::tables::{
     ARGUMENTS, ActionId, Code, Direction, Exit, Flags, LONGEST_INSTRUCTION, ObjectId, Op, PLACES,
     SLOT_PLACES, Tables, Traits, VarId,

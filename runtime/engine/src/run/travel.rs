@@ -1,7 +1,7 @@
 //! Finding the way between rooms.
 
 use crate::engine::Engine;
-use crate::state::layout::NEXT;
+use crate::tables::layout::NEXT;
 use crate::tables::{Direction, Exit, Flags, ObjectId, Tables};
 
 impl<W: Tables> Engine<'_, W> {

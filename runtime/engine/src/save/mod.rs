@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 
 use crate::engine::{Engine, Span};
 use crate::host::SAVE_NAME;
-use crate::tables::{Flags, Message, ObjectId, Tables, Traits, World};
+use crate::tables::{Flags, Message, ObjectId, Tables, World};
 
 const MAGIC: &[u8; 4] = b"TKSV";
 const VERSION: u8 = 1;
@@ -30,16 +30,23 @@ const PLAYER: u8 = b'P';
 const SHARED: &[u8] = b"*";
 
 /// How saving or restoring went. The library words the reply.
+// `session.toml` and the page's `play.js` know these by number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    Done,
-    NoStorage,
-    NameTooLong,
+    /// It was saved, or restored.
+    Done = 0,
+    /// The host has nowhere to keep saves.
+    NoStorage = 1,
+    /// The name has more than [`SAVE_NAME`] bytes.
+    NameTooLong = 2,
     /// It could not be written, or there is none to read.
-    Failed,
-    Damaged,
-    OtherGame,
-    TooNew,
+    Failed = 3,
+    /// It is cut short or altered, or is no save at all.
+    Damaged = 4,
+    /// Another game wrote it.
+    OtherGame = 5,
+    /// Its format is later than this engine's.
+    TooNew = 6,
 }
 
 /// The CRC-32 that ends a save, for a host that wants one of its own.
@@ -53,12 +60,7 @@ impl World {
     /// The flags that mean something for this object.
     fn capable_flags(&self, object: ObjectId) -> Flags {
         let mut flags = Flags::all();
-        for (flag, needs) in [
-            (Flags::OPEN, Traits::OPENABLE),
-            (Flags::LOCKED, Traits::LOCKABLE),
-            (Flags::ON, Traits::SWITCHABLE),
-            (Flags::WORN, Traits::WEARABLE),
-        ] {
+        for (flag, needs) in Flags::NEEDS {
             flags.set(flag, self.object(object).traits.contains(needs));
         }
         flags

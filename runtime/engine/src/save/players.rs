@@ -3,7 +3,7 @@
 use super::decode::{Pass, Reader};
 use super::encode::Writer;
 use super::{PLAYER, Verdict};
-use crate::company::Name;
+use crate::state::Name;
 use crate::state::seats::{NOBODY, Shelf};
 use crate::tables::{Cell, ObjectId, Tables, Traits};
 

@@ -3,7 +3,7 @@
 //! Being awake is only a hint that the gate is worth testing, so it is neither undone nor saved.
 
 use super::State;
-use super::layout::Cell;
+use crate::tables::layout::Cell;
 use crate::tables::{Extras, Tables};
 
 // Links hold a daemon's index plus one. 0 means asleep, or in the header an empty agenda.

@@ -1,7 +1,7 @@
 //! The things that a list or "all" picked out, linked through a cell each. It is also "them".
 
 use super::State;
-use super::layout::Cell;
+use crate::tables::layout::Cell;
 use crate::tables::{ObjectId, Tables, Traits};
 
 // A link of 0 means not chosen, so the list's end needs another value.

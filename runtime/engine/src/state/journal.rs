@@ -1,9 +1,9 @@
 //! The record of old values, in a ring that forgets its oldest. Undo and rehearsals rewind it.
 
 use super::State;
-use super::layout::{Cell, Layout};
 use crate::fallback::Fallback;
 use crate::tables::Tables;
+use crate::tables::layout::{Cell, Layout};
 
 /// The address of the entry that opens a turn. It keeps the low half of the count of turns.
 const MARK: u32 = u32::MAX;

@@ -3,7 +3,7 @@
 mod agenda;
 mod chosen;
 mod journal;
-pub(crate) mod layout;
+mod names;
 mod piles;
 pub(crate) mod seats;
 mod senses;
@@ -11,9 +11,10 @@ mod tallies;
 mod tree;
 
 use crate::fallback::Fallback;
+use crate::tables::layout::{Cell, ENTRY, FLAGS, Layout, PLACE};
 use crate::tables::{Cells, Extras, Flags, ObjectId, Tables, VarId, World};
 use journal::Rehearsal;
-use layout::{Cell, ENTRY, FLAGS, Layout, PLACE};
+pub(crate) use names::Name;
 pub(crate) use piles::add;
 pub(crate) use senses::{Barrier, View};
 pub(crate) use tree::chain;
@@ -175,7 +176,7 @@ impl<'a, W: Tables> State<'a, W> {
         for (heap, &count) in world.heaps.iter().enumerate() {
             self.set_wide(world.layout.counts as usize + 2 * heap, count);
         }
-        for cell in [Cell::Ending, Cell::Room, Cell::PreviousRoom, Cell::Lit, Cell::Scene] {
+        for cell in Cell::STORY {
             self.set(cell as usize, 0);
         }
     }

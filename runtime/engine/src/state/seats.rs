@@ -1,13 +1,9 @@
 //! What each player of a shared world keeps while others play, and how they change places.
 
 use super::State;
-use super::layout::{Cell, HEADER, NOTE};
-use crate::tables::{Extras, Flags, ObjectId, Seats, Tables};
+use crate::tables::layout::{Cell, HEADER, NOTE};
+use crate::tables::{Extras, Flags, MAILBOX, ObjectId, PLAYER_NAME, Seats, Tables};
 
-/// The longest name of a player, in bytes.
-pub const PLAYER_NAME: usize = 60;
-/// How many bytes of others' speech can wait for a player.
-const MAILBOX: usize = 1000;
 /// A longer list is no longer "them" once someone else has played.
 const THEM: usize = 32;
 

@@ -1,8 +1,8 @@
 //! What sight and reach get through, light aside. They are one computation with two barriers.
 
 use super::State;
-use super::layout::{LAST, NEXT, PLACE};
 use crate::fallback::Fallback;
+use crate::tables::layout::{LAST, NEXT, PLACE};
 use crate::tables::{Extras, Flags, Light, ObjectId, Tables, Traits};
 
 /// The trait that lets a sense through a holder that is not open.

@@ -1,8 +1,8 @@
 //! What is inside what. Each object's place is the truth; the sibling rings follow from it.
 
 use super::State;
-use super::layout::{LAST, Layout, NEXT, PLACE, STRIDE};
 use crate::fallback::Fallback;
+use crate::tables::layout::{LAST, Layout, NEXT, PLACE, STRIDE};
 use crate::tables::{Flags, ObjectId, Tables, Traits};
 
 impl<W: Tables> State<'_, W> {

@@ -4,6 +4,8 @@ mod code;
 mod grammar;
 mod ids;
 mod keywords;
+pub(crate) mod layout;
+mod lexemes;
 mod lists;
 mod messages;
 mod objects;
@@ -17,6 +19,8 @@ pub use code::*;
 pub use grammar::*;
 pub use ids::*;
 pub use keywords::*;
+pub use layout::{Cell, Layout};
+pub use lexemes::*;
 pub use lists::*;
 pub use messages::*;
 pub use objects::*;
@@ -26,9 +30,8 @@ pub use seats::*;
 pub use uses::*;
 
 pub use crate::host::Ending;
-pub use crate::parser::{LONGEST_WORD, keyword, lexeme, numeric_sense};
+// Each is declared with what it does.
 pub use crate::run::Service;
-pub use crate::state::layout::{Cell, Layout};
 pub use phf::Map;
 
 /// One of the author's Rust functions, behind a wrapper that converts its values.

@@ -71,6 +71,17 @@ bitflags::bitflags! {
     }
 }
 
+impl Flags {
+    /// The flags that mean nothing without a trait.
+    #[doc(hidden)]
+    pub const NEEDS: [(Self, Traits); 4] = [
+        (Self::OPEN, Traits::OPENABLE),
+        (Self::LOCKED, Traits::LOCKABLE),
+        (Self::ON, Traits::SWITCHABLE),
+        (Self::WORN, Traits::WEARABLE),
+    ];
+}
+
 /// A room or a thing.
 #[derive(Clone, Copy, Debug)]
 pub struct Object {

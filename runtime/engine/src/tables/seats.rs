@@ -2,6 +2,11 @@
 
 use super::{ObjectId, SavedVar, VarId};
 
+/// The longest name of a player, in bytes.
+pub const PLAYER_NAME: usize = 60;
+/// How many bytes of others' speech can wait for a player.
+pub const MAILBOX: usize = 1000;
+
 /// Whoever is typing is [`ObjectId::PLAYER`]. Each of the others waits in a seat: a person who
 /// stands where they stood and holds what they held.
 #[derive(Debug)]

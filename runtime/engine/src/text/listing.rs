@@ -4,7 +4,7 @@ use super::Hold;
 use crate::SHORT_CUTS;
 use crate::engine::Engine;
 use crate::state::Barrier;
-use crate::state::layout::LAST;
+use crate::tables::layout::LAST;
 use crate::tables::{Extras, Flags, Light, Message, ObjectId, Tables, Traits};
 
 /// Which of a holder's things a list is about.

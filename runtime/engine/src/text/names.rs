@@ -1,8 +1,12 @@
 //! Names with their articles, and numbers.
 
+use arrayvec::ArrayString;
+
 use super::Hold;
 use crate::engine::Engine;
-use crate::tables::{Code, ENDLESS, Extras, Message, ObjectId, Tables, Traits, WordId};
+use crate::tables::{
+    Code, ENDLESS, Extras, Message, ObjectId, PLAYER_NAME, Tables, Traits, WordId,
+};
 
 // Where "hundred" and "thousand" stand in the vocabulary's numerals.
 const HUNDRED: u32 = 28;
@@ -28,6 +32,13 @@ impl<W: Tables> Engine<'_, W> {
             self.print_literal(self.world.detail(object).plural);
         } else {
             self.print(self.world.name(object));
+        }
+    }
+
+    pub fn print_player_name(&mut self, seat: ObjectId) {
+        match ArrayString::<PLAYER_NAME>::from(self.state.name_in(seat)) {
+            Ok(name) if !name.is_empty() => self.print(name.as_bytes()),
+            _ => self.say(Message::Someone, 0, 0),
         }
     }
 

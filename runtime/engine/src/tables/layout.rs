@@ -1,9 +1,9 @@
 //! Where everything lies in a game's one block of 16-bit cells.
 //!
-//! The story comes first: the header's first half, places, flags, variables and counts. The
-//! rest is bookkeeping, which undo and saves pass over.
+//! The story comes first: [`Cell::STORY`], places, flags, variables and counts. The rest is
+//! bookkeeping, which undo passes over.
 
-use crate::tables::{ObjectId, VarId};
+use super::{ObjectId, VarId};
 
 /// A cell of the header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,6 +37,11 @@ pub enum Cell {
     PendingActor,
     /// In a shared world, the seat of whoever is typing.
     Seat,
+}
+
+impl Cell {
+    pub const STORY: [Self; 5] =
+        [Self::Ending, Self::Room, Self::PreviousRoom, Self::Lit, Self::Scene];
 }
 
 pub(crate) const HEADER: usize = 24;
