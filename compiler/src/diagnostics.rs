@@ -11,6 +11,8 @@ use crate::sources::{Sources, Span};
 
 /// Looking for a near name costs a pass over all names, so it is done for this many faults.
 const MOST_SUGGESTIONS: usize = 200;
+/// How much of a line is looked at after the start of a fault, in bytes.
+const LONGEST_SHOWN: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Diagnostic {
@@ -181,11 +183,17 @@ impl Report {
             keys
         };
         self.list.iter().map(move |diagnostic| {
-let also = diagnostic.also.as_ref().map(|(span, message)| placed(Some(*span), json!({ "message": message })));
-let level = if diagnostic.is_error { "error" } else { "warning" };
-let keys = json!({ "level": level, "lint": diagnostic.lint, "message": diagnostic.message, "help": diagnostic.help, "also": also, "file": null, "line": null, "column": null, "end_line": null, "end_column": null });
-placed(diagnostic.span, keys).to_string()
-})
+            let also = diagnostic.also.as_ref();
+            let keys = json!({
+                "level": if diagnostic.is_error { "error" } else { "warning" },
+                "lint": diagnostic.lint,
+                "message": diagnostic.message,
+                "help": diagnostic.help,
+                "also": also.map(|(span, message)| placed(Some(*span), json!({ "message": message }))),
+                "file": null, "line": null, "column": null, "end_line": null, "end_column": null,
+            });
+            placed(diagnostic.span, keys).to_string()
+        })
     }
 
     /// Each error and warning as rustc would show it.
@@ -207,7 +215,8 @@ placed(diagnostic.span, keys).to_string()
                 let file = self.sources.file_of(span);
                 let at = file.text.floor_char_boundary(span.start - file.start);
                 let from = file.text[..at].rfind('\n').map_or(0, |end| end + 1);
-                let line = file.text[from..].lines().next().unwrap_or("");
+                let end = file.text.floor_char_boundary(at + LONGEST_SHOWN);
+                let line = file.text[from..end].lines().next().unwrap_or("");
                 let clamp = |offset: usize| line.floor_char_boundary(offset - file.start - from);
                 let mark =
                     kind.span(clamp(span.start)..clamp(span.end.max(span.start))).label(label);
@@ -217,9 +226,14 @@ placed(diagnostic.span, keys).to_string()
                 );
             }
             let help = diagnostic.help.iter().map(|help| Level::HELP.message(help));
-            renderer.render(&[group.elements(help)])
+            without_c1(&renderer.render(&[group.elements(help)]))
         })
     }
+}
+
+/// The renderer makes only the lower control characters visible.
+fn without_c1(text: &str) -> String {
+    text.replace(|letter| matches!(letter, '\u{80}'..='\u{9F}'), "\u{FFFD}")
 }
 
 impl fmt::Display for Report {

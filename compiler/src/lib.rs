@@ -8,6 +8,7 @@ mod check;
 mod diagnostics;
 mod emit;
 mod english;
+mod files;
 #[doc(hidden)]
 pub mod ir;
 mod lint;
@@ -26,6 +27,8 @@ use std::sync::Arc;
 pub use build_script::{build, build_game};
 use diagnostics::Diagnostics;
 pub use diagnostics::Report;
+#[doc(hidden)]
+pub use files::{find_in, read_text};
 use lower::{Aim, Lowered};
 pub use platform::{FLASH, Platform, RAM};
 pub use program::{Program, program};

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::Platform;
+use crate::files::{entries, find_in};
 use crate::ir::Marks;
 
 /// A world's files, and how to compile them. A path alone converts to one.
@@ -41,13 +42,9 @@ impl Recipe {
     /// `path` is a `.toml`, `.gfl`, `.machine` or `.dot` file, or a game's folder.
     pub fn new(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
-        let entries = Path::new(".").join(path).read_dir().into_iter().flatten().flatten();
-        let machines: Vec<_> = entries
-            .map(|entry| path.join(entry.file_name()))
-            .filter(|file| has_extension(file, &MACHINES))
-            .collect();
+        let machines = Vec::from_iter(entries(path).filter(|file| has_extension(file, &MACHINES)));
         let only_machine = machines.first().filter(|_| machines.len() == 1).cloned();
-        let mut usual = IN_FOLDER.iter().map(|file| path.join(file)).chain(only_machine);
+        let mut usual = IN_FOLDER.iter().map(|file| find_in(path, file)).chain(only_machine);
         let path = match path.is_dir() || path.as_os_str().is_empty() {
             true => usual.find(|file| file.exists()).unwrap_or_else(|| path.join(IN_FOLDER[0])),
             false => path.to_owned(),

@@ -50,6 +50,17 @@ fn every_limit_is_stated() {
         }),
         repeated(65_000, &|n| format!("[thing.t{n}]\nname = 't'\n")),
         format!("{FRAME}x = {}", "[".repeat(20_000)),
+        format!("{FRAME}text = '{{cycle}}{}{{end}}'", "a{or}".repeat(20_000)),
+        format!("{FRAME}text = '{}{}'", "{if true}".repeat(64), "{end}".repeat(64)),
+        format!("{FRAME}tags = [{}]", "1,".repeat(100_000)),
+        repeated(300, &|n| format!("[kind.k{}]\nkind = 'k{n}'\n", n + 1)) + "[kind.k0]",
+        repeated(1001, &|n| {
+            format!("[thing.t{}]\nname = 't'\nis = ['container']\nin = 't{n}'\n", n + 1)
+        }) + "[room.t0]\nname = 'T'",
+        FRAME.replace("[game]", &format!("[game]\ninclude = [{}]", "'a',".repeat(5001))),
+        format!("{FRAME}[scene.s]\ndelay = 3600001"),
+        format!("{FRAME}[words]\nfillers = [\"\\u0000well\"]"),
+        format!("{FRAME}[vars]\nday = 2020-01-01"),
     ];
     let headlines = worlds.map(|world| report(&world).lines().next().unwrap_or("").to_owned());
     insta::assert_snapshot!(headlines.join("\n"));

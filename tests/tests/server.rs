@@ -51,6 +51,7 @@ fn a_players_text_cannot_end_a_reply_or_steer_a_terminal() {
     let server = serve("little-cave", &[]).unwrap();
     server.ask("Bo: wait");
     server.ask(b"Ada: say a\x04b\x1b[2Jc\xc2\x9bd\x9be\xe2\x80\xaef\x7f");
+    assert!(server.ask(b"A\x04b: wait").starts_with("A name is"));
     assert!(server.ask(b"A\x1bd\x04[a: wait").starts_with("A name is"));
     assert!(server.ask("Bo: wait").starts_with("Ada says, \"a b [2Jc d\u{fffd}e f\"\n"));
     (0..30).for_each(|nth| _ = server.ask(format!("Ada: say {nth} {}", "é".repeat(100))));

@@ -161,6 +161,39 @@ fn any_way_of_writing_the_graph_gives_the_same_game() {
 }
 
 #[test]
+fn lists_hyphens_and_repeated_parts_lose_nothing() {
+    let entities = ENTITIES
+        .replace(
+            "rope [",
+            "edge-tool, graph-paper [description = <Salt &amp; old<br/>ink>]; rope [",
+        )
+        .replace(
+            "yard -> lane; lane -> yard;",
+            "yard -> lane, shaft, lane -> yard; lane, shaft -> yard",
+        );
+    let json = r#"{"actions": [{"triggers": ["ring"], "triggers": ["toll"], "subjects": ["bell"],
+        "consumed": [], "produced": [], "Narration": "Ding.", "narration": "Dong."}]}"#;
+    let (game, report) = compile(&entities, json);
+    let mut game = game.unwrap_or_else(|| panic!("{report}"));
+    let seen = game.play("look");
+    assert!(seen.contains("- edge-tool: Salt & old ink\n- graph-paper: Salt & old ink"), "{seen}");
+    assert_eq!(game.replay("> ring bell\n> toll bell").matches("Ding. Dong.").count(), 2);
+    for place in ["shaft", "yard", "lane", "yard"] {
+        game.play(format!("goto {place}"));
+        assert_eq!(game.holder_of("player"), place);
+    }
+}
+
+#[test]
+fn entities_cannot_swell_a_file() {
+    let declared = format!("<!DOCTYPE actions [<!ENTITY a '{}'>]>", "a".repeat(10_000));
+    let with =
+        |count| declared.clone() + &xml(&["ring;bell;;"]).replace("Done.", &"&a;".repeat(count));
+    assert_eq!(compile(ENTITIES, &with(2)).0.unwrap().play("ring bell").len(), 20_001);
+    assert!(compile(ENTITIES, &with(5000)).1.contains("more than 32 MiB"));
+}
+
+#[test]
 fn faults_name_their_place() {
     let sound = xml(&["ring;bell;;"]);
     let edit = |old, new| (ENTITIES.replacen(old, new, 1), sound.clone());

@@ -332,19 +332,19 @@ fn sizes() {
     let walkthrough = std::fs::read_to_string(outlook.join("transcripts/walkthrough.txt")).unwrap();
     let large = on_board(&outlook, &[], &[&hard[..], &commands(&walkthrough)].concat());
     let sizes = [
-        ("Outlook Unsettled, flash", large.0, 168_000),
-        ("Outlook Unsettled, RAM", large.1, 8350),
+        ("Outlook Unsettled, flash", large.0, 133_000),
+        ("Outlook Unsettled, RAM", large.1, 8000),
         ("Rules as deep as they go, RAM", deep.1, 16 << 10),
-        ("Little Cave, program", build(&cave(), "native", &[]).1, 108_500),
+        ("Little Cave, program", build(&cave(), "native", &[]).1, 99_500),
         ("Little Cave, page", build(&cave(), "web", &[]).1, 100 << 10),
-        ("Little Cave, flash", full.0, 66_600),
-        ("Little Cave, RAM", full.1, 4700),
-        ("Without extras, flash", bare.0, 37_000),
-        ("Without extras, RAM", bare.1, 3150),
-        ("Five states, flash", five.0, 25_800),
+        ("Little Cave, flash", full.0, 57_000),
+        ("Little Cave, RAM", full.1, 4900),
+        ("Without extras, flash", bare.0, 32_600),
+        ("Without extras, RAM", bare.1, 3200),
+        ("Five states, flash", five.0, 23_800),
         ("Five states, RAM", five.1, 2950),
-        ("Five states without undo or saves, flash", bare_five.0, 17_900),
-        ("Five states without undo or saves, RAM", bare_five.1, 2200),
+        ("Five states without undo or saves, flash", bare_five.0, 16_300),
+        ("Five states without undo or saves, RAM", bare_five.1, 2100),
     ];
     sizes.iter().for_each(|(what, size, limit)| println!("{what:45}{size:7} of {limit:6} bytes"));
     assert!(sizes.iter().all(|(_, size, limit)| size <= limit));

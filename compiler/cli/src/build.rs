@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 
 use talekiln_compiler::{FLASH, Platform, Program, RAM};
 
+use crate::output::{note_styled, out};
 use crate::world::{WorldArgs, reported, write_beside};
 use crate::{Outcome, image, kit};
 
@@ -80,7 +81,7 @@ impl Build {
             matches!(self.target, Target::Native),
         )?;
         sizes = if sizes.is_empty() { format!("{} bytes", bytes.len()) } else { sizes };
-        anstream::println!("{}: {sizes}", self.output.display());
+        out!("{}: {sizes}", self.output.display());
         Ok(0)
     }
 }
@@ -151,12 +152,12 @@ fn run(mut cargo: Command, target: &str) -> Result<(), Box<dyn Error>> {
             .any(|step| line.trim_start().starts_with(step))
         {
             let erase = if std::io::stderr().is_terminal() { ("\x1b[K", "\r") } else { ("", "\n") };
-            anstream::eprint!("{}{}{}", erase.0, line.split(" (").next().unwrap_or(&line), erase.1);
+            note_styled(&[erase.0, line.split(" (").next().unwrap_or(&line), erase.1].concat());
         } else {
             errors += &format!("\n{line}");
         }
     }
-    anstream::eprint!("\x1b[K");
+    note_styled("\x1b[K");
     let overflows = errors
         .split("overflowed by ")
         .skip(1)

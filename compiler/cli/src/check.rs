@@ -1,10 +1,9 @@
 //! `talekiln check`.
 
-use std::io::Write;
-
 use talekiln_compiler::{Compiled, inspect};
 
 use crate::Outcome;
+use crate::output::out;
 use crate::world::{WorldArgs, show};
 
 #[derive(clap::Args)]
@@ -27,7 +26,7 @@ impl Check {
         let checked = inspect(self.world.recipe().linted(self.prose));
         let (Ok(Compiled { warnings: report, .. }) | Err(report)) = &checked;
         if self.json {
-            report.json().try_for_each(|line| writeln!(std::io::stdout(), "{line}"))?;
+            report.json().for_each(|line| out!("{line}"));
         } else {
             show(report);
         }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use talekiln_server::{PORT, is_unprintable};
 
 use crate::Outcome;
+use crate::output::note;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 const LONGEST_REPLY: u64 = 16 << 20;
@@ -49,7 +50,7 @@ impl Connect {
                     if is_first || !is_typed {
                         return Err(message.into());
                     }
-                    eprintln!("{message}");
+                    note!("{message}");
                 }
             }
             is_first = false;

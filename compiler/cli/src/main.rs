@@ -7,15 +7,17 @@ mod image;
 mod kit;
 mod map;
 mod new;
+mod output;
 mod play;
 mod solve;
 mod test;
 mod world;
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use output::note;
 use talekiln_server::ServeOptions;
 use world::{WorldArgs, load};
 
@@ -84,14 +86,16 @@ fn main() -> ExitCode {
             None => Ok(1),
         },
         Command::Connect(connect) => connect.run(),
-        Command::Schema => print(talekiln_compiler::schema().as_bytes()),
+        Command::Schema => print(&talekiln_compiler::schema()),
         Command::Completions { shell } => {
             let mut script = vec![];
             clap_complete::generate(shell, &mut Command::command(), "talekiln", &mut script);
-            print(&script)
+            print(&String::from_utf8_lossy(&script))
         }
     };
-    match outcome {
+    match output::failure()
+        .map_or(outcome, |error| Err(format!("cannot write the output: {error}").into()))
+    {
         Ok(status) => status.into(),
         // Whoever was reading has had enough.
         Err(error)
@@ -100,13 +104,13 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            anstream::eprintln!("error: {error}");
+            note!("error: {error}");
             ExitCode::FAILURE
         }
     }
 }
 
-fn print(text: &[u8]) -> Outcome {
-    std::io::stdout().write_all(text)?;
+fn print(text: &str) -> Outcome {
+    output::write(Default::default(), text);
     Ok(0)
 }

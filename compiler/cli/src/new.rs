@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use crate::output::out;
 use crate::{Outcome, kit};
 
 macro_rules! template {
@@ -86,8 +87,15 @@ impl New {
                 talekiln_compiler::schema(),
             )
         };
-        write().map_err(|error| format!("cannot make {shown}: {error}"))?;
-        anstream::println!(
+        if let Err(error) = write() {
+            // Half a crate would stand in the way of another try.
+            let tops = FILES.iter().chain(&others).filter_map(|file| file.0.split('/').next());
+            for made in tops.chain([kit::FOLDER, "Cargo.lock"]).map(|top| folder.join(top)) {
+                let _ = fs::remove_file(&made).or_else(|_| fs::remove_dir_all(&made));
+            }
+            return Err(format!("cannot make {shown}: {error}").into());
+        }
+        out!(
             "Made \"{title}\" in {shown}. Go there, open world.toml, and try `talekiln play --watch`."
         );
         Ok(0)

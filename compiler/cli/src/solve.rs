@@ -5,13 +5,13 @@ use std::io::{IsTerminal, Write};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
-use anstream::{eprint, eprintln};
 use talekiln_compiler::{Inspected, inspect};
 use talekiln_solver::{
     Budget, DeadEnd, Doubt, Path, Proof, Unreached, Verdict, find_dead_ends, find_win,
 };
 
 use crate::Outcome;
+use crate::output::{note, note_styled, out};
 use crate::world::{WorldArgs, reported};
 
 const WELL: u8 = 0;
@@ -57,7 +57,7 @@ impl Solve {
         if self.dead_ends {
             let verdict = self.limits.spend(|budget| find_dead_ends(&game, budget));
             if let Verdict::Found(found) = &verdict {
-                print(&found[0].path)?;
+                print(&found[0].path);
             }
             return Ok(tell_dead_ends(&game, &verdict, |_| true));
         }
@@ -66,12 +66,12 @@ impl Solve {
             if self.goal.is_some() { ("The goal", "met") } else { ("The game", "won") };
         let status = match verdict {
             Verdict::Found(path) => {
-                print(&path)?;
-                eprintln!("{aim} can be {done}: {}, replayed through the parser.", counted(&path));
+                print(&path);
+                note!("{aim} can be {done}: {}, replayed through the parser.", counted(&path));
                 return Ok(WELL);
             }
             Verdict::Absent(proof) => {
-                eprintln!("{aim} cannot be {done}. {}", grounds(proof));
+                note!("{aim} cannot be {done}. {}", grounds(proof));
                 FLAWED
             }
             Verdict::Unknown(doubts) => {
@@ -80,9 +80,7 @@ impl Solve {
         };
         tell_unreached(&game, &unreached);
         if self.goal.is_none() && !game.ir.has_winning_code() {
-            eprintln!(
-                "Nothing in it calls `win()`. Use `--goal CONDITION` to aim at something else."
-            );
+            note!("Nothing in it calls `win()`. Use `--goal CONDITION` to aim at something else.");
         }
         Ok(status)
     }
@@ -104,15 +102,15 @@ impl Limits {
                 if is_terminal { (250, "\r\x1b[K", "") } else { (10_000, "", "\n") };
             loop {
                 let result = receiver.recv_timeout(Duration::from_millis(pause));
-                std::eprint!("{clear}");
+                let _ = std::io::stderr().write_all(clear.as_bytes());
                 match result {
                     Err(RecvTimeoutError::Timeout) => {
                         let (stage, states) = budget.progress();
-                        eprint!(
-                            "{} of {} s, {states} states: {stage}{end}",
-                            started.elapsed().as_secs(),
+                        let seconds = started.elapsed().as_secs();
+                        note_styled(&format!(
+                            "{seconds} of {} s, {states} states: {stage}{end}",
                             self.time
-                        );
+                        ));
                     }
                     result => break result.expect("the solver does not panic"),
                 }
@@ -121,8 +119,8 @@ impl Limits {
     }
 }
 
-fn print(path: &Path) -> std::io::Result<()> {
-    path.commands.iter().try_for_each(|command| writeln!(std::io::stdout(), "{command}"))
+fn print(path: &Path) {
+    path.commands.iter().for_each(|command| out!("{command}"));
 }
 
 fn counted(path: &Path) -> String {
@@ -150,8 +148,8 @@ fn grounds(proof: Proof) -> String {
 }
 
 fn unknown(question: &str, doubts: &BTreeSet<Doubt>) -> u8 {
-    eprintln!("It is unknown whether {question}:");
-    doubts.iter().for_each(|doubt| eprintln!("  {doubt}"));
+    note!("It is unknown whether {question}:");
+    doubts.iter().for_each(|doubt| note!("  {doubt}"));
     UNKNOWN
 }
 
@@ -164,7 +162,7 @@ pub fn tell_dead_ends(
     let found = match verdict {
         Verdict::Found(found) => found,
         Verdict::Absent(proof) => {
-            eprintln!("There is no dead end. {}", grounds(*proof));
+            note!("There is no dead end. {}", grounds(*proof));
             return WELL;
         }
         Verdict::Unknown(doubts) => {
@@ -173,20 +171,20 @@ pub fn tell_dead_ends(
     };
     for (number, dead_end) in (1..).zip(found) {
         let Some(last) = dead_end.path.commands.last() else {
-            eprintln!(
+            note!(
                 "The start is a dead end: the game cannot be won at all. `talekiln solve` says how far it gets."
             );
             return FLAWED;
         };
         let mark = if dead_end.is_intended { " (intended)" } else { "" };
-        eprintln!("Dead end {number}{mark}, in {}:", counted(&dead_end.path));
-        eprintln!("  path: {}\n  done by: {last}", dead_end.path.commands.join(". "));
-        dead_end.rules.iter().for_each(|&rule| eprintln!("  rule: {}", game.sources.cite(rule)));
+        note!("Dead end {number}{mark}, in {}:", counted(&dead_end.path));
+        note!("  path: {}\n  done by: {last}", dead_end.path.commands.join(". "));
+        dead_end.rules.iter().for_each(|&rule| note!("  rule: {}", game.sources.cite(rule)));
         if !dead_end.losses.is_empty() {
-            eprintln!("  lost: {}", dead_end.losses.join("; "));
+            note!("  lost: {}", dead_end.losses.join("; "));
         }
     }
-    eprintln!("Found {} dead end{}.", found.len(), if found.len() == 1 { "" } else { "s" });
+    note!("Found {} dead end{}.", found.len(), if found.len() == 1 { "" } else { "s" });
     if found.iter().any(counts) { FLAWED } else { WELL }
 }
 
@@ -204,15 +202,15 @@ fn tell_unreached(game: &Inspected, unreached: &Unreached) {
         [("Rooms", rooms), ("Rules", unreached.rules.iter().map(cite).collect::<Vec<_>>())]
     {
         if !lines.is_empty() {
-            eprintln!("{what} never reached ({}):", lines.len());
+            note!("{what} never reached ({}):", lines.len());
         }
-        lines.iter().take(MOST_LISTED).for_each(|line| eprintln!("  {line}"));
+        lines.iter().take(MOST_LISTED).for_each(|line| note!("  {line}"));
         if lines.len() > MOST_LISTED {
-            eprintln!("  and {} more", lines.len() - MOST_LISTED);
+            note!("  and {} more", lines.len() - MOST_LISTED);
         }
     }
     let points = unreached.rules.iter().fold(0, |sum: i32, rule| sum.saturating_add(rule.1));
     if points > 0 {
-        eprintln!("Points never reached: {points} of {}.", game.ir.top_score);
+        note!("Points never reached: {points} of {}.", game.ir.top_score);
     }
 }

@@ -3,18 +3,19 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anstream::println;
 use clap::builder::styling::AnsiColor;
 use similar::{ChangeTag, TextDiff};
 use talekiln::{Flags, Game, Status, Verdict, transcript};
 use talekiln_compiler::ir::{Marks, Sign};
-use talekiln_compiler::{Inspected, inspect};
+use talekiln_compiler::{Inspected, find_in, inspect, read_text};
 use talekiln_solver::find_dead_ends;
 
 use crate::Outcome;
+use crate::output::{self, out};
 use crate::solve::{FLAWED, Limits, tell_dead_ends};
-use crate::world::{WorldArgs, reported};
+use crate::world::{WorldArgs, reported, write};
 use talekiln::Memory;
 
 /// The rest of a long list is only counted.
@@ -57,7 +58,7 @@ impl Test {
             return Ok(1);
         };
         let folder = self.world.folder();
-        let transcripts = transcript::files(&folder.join("transcripts"), "txt");
+        let transcripts = transcript::files(&find_in(&folder, "transcripts"), "txt");
         if transcripts.is_empty() && !self.dead_ends {
             return Err(format!(
                 "there is no .txt file in {}; `talekiln play --record FILE` makes one",
@@ -76,12 +77,9 @@ impl Test {
         }
         let (mut reached, mut failures) = (Reached::default(), 0);
         for file in &transcripts {
-            let passes = self
-                .replay(&game, file, &mut reached)
-                .map_err(|error| format!("{}: {error}", file.display()))?;
-            failures += usize::from(!passes);
+            failures += usize::from(!self.replay(&game, file, &mut reached)?);
         }
-        let saves = transcript::files(&folder.join("saves"), "save");
+        let saves = transcript::files(&find_in(&folder, "saves"), "save");
         for file in &saves {
             failures += usize::from(!opens(&game, file)?);
         }
@@ -89,16 +87,16 @@ impl Test {
         let differs = failures > 0 && !self.accept;
         failures += usize::from(self.dead_ends && !self.has_only_intended_dead_ends());
         let checks = transcripts.len() + saves.len() + usize::from(self.dead_ends);
-        println!("\n{} passed, {failures} failed", checks - failures);
+        out!("\n{} passed, {failures} failed", checks - failures);
         if differs {
-            println!("If the new text is right, `--accept` keeps it.");
+            out!("If the new text is right, `--accept` keeps it.");
         }
         Ok((failures > 0).into())
     }
 
     /// A search that finds none passes, even if it proves nothing. It says so.
     fn has_only_intended_dead_ends(&self) -> bool {
-        println!();
+        out!("");
         inspect(self.world.recipe().for_solving(None)).is_ok_and(|compiled| {
             let verdict = self.limits.spend(|budget| find_dead_ends(&compiled.output, budget));
             tell_dead_ends(&compiled.output, &verdict, |dead_end| !dead_end.is_intended) != FLAWED
@@ -108,7 +106,7 @@ impl Test {
     fn save_for(&self, transcript: &Path) -> Option<PathBuf> {
         let name =
             format!("{}-{}.save", self.keep_saves.as_ref()?, transcript.file_stem()?.display());
-        Some(self.world.folder().join("saves").join(name))
+        Some(find_in(&self.world.folder(), "saves").join(name))
     }
 
     fn replay(
@@ -116,8 +114,10 @@ impl Test {
         inspected: &Inspected,
         file: &Path,
         reached: &mut Reached,
-    ) -> std::io::Result<bool> {
-        let (world, expected) = (inspected.world, fs::read_to_string(file)?);
+    ) -> Result<bool, String> {
+        let expected =
+            read_text(file).map_err(|cause| format!("cannot read {}: {cause}", file.display()))?;
+        let world = inspected.world;
         let (mut cells, mut host) = (vec![0; world.memory()], Memory::default());
         let mut game = Game::new(world, &mut cells).expect("the world's own size");
         let (mut status, mut save) = (game.start(0, &mut host), None);
@@ -140,8 +140,9 @@ impl Test {
         );
         reached.marks.extend(host.marks.iter().map(|mark| mark.0));
         if let Some((path, save)) = self.save_for(file).zip(save) {
-            fs::create_dir_all(path.with_file_name(""))?;
-            fs::write(path, save)?;
+            // If this fails, so does the writing, which says why.
+            let _ = fs::create_dir_all(path.with_file_name(""));
+            write(&path, &save, false)?;
         }
         let [old, new] = [&expected, &actual].map(|text| transcript::normalised(text));
         if old == new {
@@ -151,7 +152,8 @@ impl Test {
         verdict(if self.accept { "accepted" } else { "differs" }, AnsiColor::Red, file);
         show_difference(&old, &new);
         if self.accept {
-            fs::write(file, actual)?;
+            let line_end = if expected.contains("\r\n") { "\r\n" } else { "\n" };
+            write(file, actual.replace('\n', line_end).as_bytes(), false)?;
         }
         Ok(self.accept)
     }
@@ -167,7 +169,7 @@ impl Test {
                 .map(|(index, mark)| (reached.marks.contains(&index), mark.span))
                 .collect::<Vec<_>>()
         };
-        println!();
+        out!("");
         for (what, all) in [
             ("rooms", rooms.collect()),
             ("rules", marked(Sign::Ran)),
@@ -176,7 +178,7 @@ impl Test {
             let missed: BTreeSet<_> =
                 all.iter().filter(|(is_reached, _)| !is_reached).map(|(_, span)| *span).collect();
             if !all.is_empty() {
-                println!(
+                out!(
                     "Reached {} of {} {what}{}",
                     all.len() - missed.len(),
                     all.len(),
@@ -184,29 +186,32 @@ impl Test {
                 );
             }
             let most = if self.all { usize::MAX } else { MOST_LISTED };
-            missed.iter().take(most).for_each(|&span| println!("  {}", game.sources.cite(span)));
+            missed.iter().take(most).for_each(|&span| out!("  {}", game.sources.cite(span)));
             if missed.len() > most {
-                println!("  and {} more, which `--all` lists", missed.len() - most);
+                out!("  and {} more, which `--all` lists", missed.len() - most);
             }
         }
     }
 }
 
 fn verdict(word: &str, colour: AnsiColor, file: &Path) {
-    let style = colour.on_default().bold();
-    println!("{style}{word}{style:#} {}", file.display());
+    output::write(colour.on_default().bold(), word);
+    out!(" {}", file.display());
 }
 
 fn show_difference(old: &str, new: &str) {
-    for hunk in TextDiff::from_lines(old, new).unified_diff().context_radius(2).iter_hunks() {
-        println!("  at line {}:", hunk.ops()[0].old_range().start + 1);
+    // After that long, the rest of the difference is shown less exactly.
+    let difference = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
+    for hunk in difference.unified_diff().context_radius(2).iter_hunks() {
+        out!("  at line {}:", hunk.ops()[0].old_range().start + 1);
         for change in hunk.iter_changes() {
             let colour =
                 [(ChangeTag::Delete, AnsiColor::Red), (ChangeTag::Insert, AnsiColor::Green)]
                     .into_iter()
                     .find(|pair| pair.0 == change.tag());
             let style = colour.map(|pair| pair.1.on_default()).unwrap_or_default();
-            println!("  {style}{} {}{style:#}", change.tag(), change.value().trim_end());
+            output::write(style, &format!("  {} {}", change.tag(), change.value().trim_end()));
+            out!("");
         }
     }
 }
@@ -223,6 +228,6 @@ fn opens(inspected: &Inspected, file: &PathBuf) -> std::io::Result<bool> {
         }
         _ => verdict("does not open:", AnsiColor::Red, file),
     }
-    losses.lines().for_each(|line| println!("  {line}"));
+    losses.lines().for_each(|line| out!("  {line}"));
     Ok(outcome == Verdict::Done)
 }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use talekiln::World;
 use talekiln_compiler::{Compiled, MOST_PLAYERS, Recipe, Report, Sources};
 
+use crate::output::note_styled;
+
 #[derive(clap::Args)]
 pub struct WorldArgs {
     /// A .toml, .gfl, .machine or .dot file, or a game's folder
@@ -41,7 +43,7 @@ impl WorldArgs {
 }
 
 pub fn show(report: &Report) {
-    report.render(true).for_each(|entry| anstream::eprintln!("{entry}\n"));
+    report.render(true).for_each(|entry| note_styled(&format!("{entry}\n\n")));
 }
 
 /// Shows every error and warning.
@@ -67,11 +69,16 @@ pub fn write_beside(
         return Err(format!("{} is part of the world; choose another file for -o", path.display()));
     }
     write(path, bytes, is_program)
+}
+
+/// Replaces the file whole or not at all, even if it is running.
+pub fn write(path: &Path, bytes: &[u8], is_program: bool) -> Result<(), String> {
+    // A link is followed, not replaced.
+    replace(path.canonicalize().as_deref().unwrap_or(path), bytes, is_program)
         .map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
 
-/// Replaces the file whole, even if it is running.
-fn write(path: &Path, bytes: &[u8], is_program: bool) -> std::io::Result<()> {
+fn replace(path: &Path, bytes: &[u8], is_program: bool) -> std::io::Result<()> {
     if path.exists() && !path.is_file() {
         return std::fs::write(path, bytes);
     }

@@ -8,6 +8,9 @@ use super::Checker;
 use super::names::Name;
 use crate::model::{At, Model, Text, Thing};
 
+/// How many kinds one thing can be of, counting theirs.
+const MOST_KINDS: usize = 250;
+
 /// A thing with all that its kinds give it.
 pub struct FullThing {
     pub id: Text,
@@ -64,6 +67,16 @@ impl Checker<'_> {
                         )
                     }
                 }
+            }
+            if found.len() > MOST_KINDS {
+                // In a long chain of kinds, nearly all are at fault.
+                if self.diagnostics.errors() == 0 {
+                    self.error(
+                        thing.kind[0].span,
+                        format!("a thing can be of at most {MOST_KINDS} kinds"),
+                    );
+                }
+                return vec![];
             }
             let Some(&kind) = found.get_index(next) else { return found.into_iter().collect() };
             (named, next) = (&model.kinds[kind].1.kind, next + 1);

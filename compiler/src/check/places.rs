@@ -29,6 +29,7 @@ impl Checker<'_> {
         let player = &mut self.world.objects[ObjectId::PLAYER.index()];
         player.start = if player.start.is_some() { player.start } else { start };
         self.break_rings();
+        self.limit_nesting();
         let outermost = std::iter::successors(Some(ObjectId::PLAYER), |inner| {
             Some(self.world.objects.get(inner.index())?.start).filter(|place| place.is_some())
         });
@@ -124,6 +125,20 @@ impl Checker<'_> {
             if list.last() != Some(&object) {
                 list.push(object);
             }
+        }
+    }
+
+    fn limit_nesting(&mut self) {
+        const DEEPEST: usize = 1000;
+        let objects = &self.world.objects;
+        let is_too_deep = |object: &&Object| {
+            let outer = |inner: &&Object| {
+                objects.get(inner.start.index()).filter(|_| inner.start.is_some())
+            };
+            std::iter::successors(Some(*object), outer).nth(DEEPEST + 1).is_some()
+        };
+        if let Some(span) = objects.iter().find(is_too_deep).map(|object| object.span) {
+            self.error(span, format!("things can start at most {DEEPEST} deep in one another"));
         }
     }
 

@@ -8,7 +8,7 @@ use super::names::Name;
 use super::script::{Context, SlotName};
 use super::vars::LONGEST_VALUE;
 use crate::ir::{self, Expr, Script, Sign, Type};
-use crate::model::{At, Choice, Model, Scene, Screens, Text};
+use crate::model::{At, Choice, LONGEST_DELAY, Model, Scene, Screens, Text};
 
 const MOST_SCENES: usize = 65_000;
 
@@ -20,6 +20,7 @@ impl Checker<'_> {
         for (index, (id, scene)) in scenes.iter().enumerate() {
             // A state's name has a `/` in it, so it is no id and cannot clash with one.
             if scene.screens.is_some() {
+                self.forbid_controls(id);
                 self.names.insert(id.value.clone(), id.with(Name::Scene(index)));
             } else {
                 self.declare(id, Name::Scene(index));
@@ -50,6 +51,12 @@ impl Checker<'_> {
             } else {
                 self.consequence([&scene.say, &scene.goto, &scene.body], scene.screens, &context)
             };
+            if scene.delay > Some(LONGEST_DELAY) {
+                self.error(
+                    id.span,
+                    format!("a `delay` can be at most {LONGEST_DELAY} milliseconds"),
+                );
+            }
             self.world.scenes.push(ir::Scene {
                 id: id.value.clone(),
                 text: Script { expr: text, span: id.span },
@@ -138,6 +145,7 @@ impl Checker<'_> {
             body: script(body),
         };
         let typed = choice.input.iter().map(|written| {
+            self.forbid_controls(written);
             let input = written.split_whitespace().collect::<Vec<_>>().join(" ");
             if input.len() > LONGEST_VALUE {
                 self.error(

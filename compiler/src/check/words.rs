@@ -96,15 +96,23 @@ impl Checker<'_> {
     }
 
     fn one_word(&mut self, word: &Text) -> String {
-        if self.typeable_words(word).len() != 1 {
+        let mut words = self.typeable_words(word);
+        if words.len() != 1 {
             self.error(word.span, format!("`{word}` must be one word"));
         }
-        english::fold(word)
+        words.pop().unwrap_or_default()
+    }
+
+    pub(super) fn forbid_controls(&mut self, text: &Text) {
+        if text.contains(|letter: char| letter.is_control() && !letter.is_ascii_whitespace()) {
+            self.error(text.span, "this cannot hold a control character");
+        }
     }
 
     /// The words of a name or a pattern. One that is too long to type is reported.
     pub(super) fn typeable_words(&mut self, text: &Text) -> Vec<String> {
         let words: Vec<_> = english::words(text).collect();
+        self.forbid_controls(text);
         if let Some(long) = words.iter().find(|word| word.len() > LONGEST_WORD - "es".len()) {
             self.error(text.span, format!("`{long}` is too long for a player to type"))
                 .help(format!("such a word can have {} bytes", LONGEST_WORD - "es".len()));

@@ -8,6 +8,9 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 pub use values::{At, Form, Text, Texts};
 
+/// The longest delay of a scene: an hour, in milliseconds.
+pub const LONGEST_DELAY: u32 = 3_600_000;
+
 pub type Table<T> = IndexMap<Text, T>;
 
 #[derive(Debug, Default)]

@@ -4,16 +4,13 @@ mod machine;
 mod stag;
 mod tables;
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::diagnostics::Diagnostics;
+use crate::files::read_text;
 use crate::model::{Game, Model, Table, Text};
 use crate::recipe::Recipe;
 use crate::sources::{Sources, Span};
-
-/// The largest file that is read, in bytes.
-const LARGEST_FILE: u64 = 32 << 20;
 
 /// How many changes can be undone where RAM is scarce, unless the author says.
 const UNDO_ON_A_BOARD: u16 = 40;
@@ -29,6 +26,8 @@ const STAG: &[(&str, &str)] = built_in!["words", "messages", "session", "stag"];
 const MORTAL: &[(&str, &str)] = built_in!["mortal"];
 /// The rule sets that a world can name in `use`.
 pub const RULE_SETS: &[(&str, &str)] = built_in!["combat", "lamps", "walkers"];
+
+const MOST_INCLUDES: usize = 5000;
 
 pub struct Reader<'a> {
     pub sources: &'a mut Sources,
@@ -83,6 +82,12 @@ impl Reader<'_> {
     fn toml(&mut self, path: &Path, text: Option<&str>, model: &mut Model) {
         self.file(path, text, None, model);
         let game = model.game.clone().unwrap_or_default().value;
+        if let Some(extra) = game.include.get(MOST_INCLUDES) {
+            self.diagnostics
+                .error(extra.span, format!("a world can include at most {MOST_INCLUDES} files"));
+            self.is_broken = true;
+            return;
+        }
         for include in &game.include {
             self.include(&path.with_file_name("").join(&include.value), include, model);
         }
@@ -123,8 +128,8 @@ impl Reader<'_> {
     }
 
     fn include(&mut self, path: &Path, include: &Text, model: &mut Model) {
-        let same = |other: &PathBuf| path.canonicalize().is_ok_and(|path| path == *other);
-        if self.sources.files().iter().filter_map(|file| file.path.as_ref()).any(same) {
+        let whole = path.canonicalize().ok();
+        if whole.is_some() && self.sources.files().iter().any(|file| file.path == whole) {
             self.diagnostics
                 .error(include.span, format!("`{include}` is already part of the world"));
         } else {
@@ -177,18 +182,4 @@ fn title_of(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let title = stem.replace(|letter: char| letter == '{' || letter.is_control(), " ");
     if title.contains(char::is_alphanumeric) { title } else { "game".to_owned() }
-}
-
-fn read_text(path: &Path) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    let read = std::fs::File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| error.to_string())? as u64 > LARGEST_FILE {
-        return Err(format!("it is over {} MiB; split it with `include`", LARGEST_FILE >> 20));
-    }
-    String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-        format!("line {line} is not UTF-8; save the file with that encoding")
-    })
 }

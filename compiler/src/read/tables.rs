@@ -17,6 +17,8 @@ const TABLES: [&str; 16] = [
 
 /// After this many faults in one table the rest are left, since each costs another reading.
 const MOST_FAULTS: usize = 50;
+/// Or sooner, once this many of its values have been read.
+const MOST_READ: usize = 2_000_000;
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -24,12 +26,14 @@ struct Tables<'a> {
     /// Where the file starts among the sources.
     base: usize,
     diagnostics: &'a mut Diagnostics,
+    /// Some table was left out, so that checking would find faults that are none.
+    has_given_up: bool,
 }
 
 /// Adds a file's tables to the model. Gives false if it is not TOML.
 pub fn read(file: &File, model: &mut Model, diagnostics: &mut Diagnostics) -> bool {
     let (document, errors) = DeTable::parse_recoverable(&file.text);
-    let mut tables = Tables { base: file.start, diagnostics };
+    let mut tables = Tables { base: file.start, diagnostics, has_given_up: false };
     tables.syntax_errors(&file.text, &errors);
     for (key, value) in document.get_ref().iter().filter(|_| errors.is_empty()) {
         let key = At { value: key.get_ref().to_string(), span: tables.span(key.span()) };
@@ -59,7 +63,15 @@ pub fn read(file: &File, model: &mut Model, diagnostics: &mut Diagnostics) -> bo
             _ => _ = tables.diagnostics.unknown(key.span, "table", &key, TABLES),
         }
     }
-    errors.is_empty()
+    errors.is_empty() && !tables.has_given_up
+}
+
+fn size(value: &Value) -> usize {
+    match value.get_ref() {
+        DeValue::Table(table) => table.values().map(size).sum(),
+        DeValue::Array(list) => list.iter().map(size).sum(),
+        _ => 1,
+    }
 }
 
 impl Tables<'_> {
@@ -88,6 +100,8 @@ impl Tables<'_> {
             let braces = extends.then_some(
                 "put this inside the braces above, or write each of those on a line like this one",
             );
+            let is_deep = message.contains("recursion");
+            let message = if is_deep { "lists and tables can nest 80 deep" } else { message };
             let error = self.diagnostics.error(span, message);
             if let Some(help) = braces.or_else(|| quoting_help(line)) {
                 error.help(help);
@@ -144,19 +158,22 @@ impl Tables<'_> {
     /// Serde stops at a fault, so each is reported and its key left out of the next reading.
     fn value<T: DeserializeOwned>(&mut self, value: &Value) -> Option<T> {
         let mut faults = Vec::new();
-        while faults.len() < MOST_FAULTS {
+        loop {
             let error = match T::deserialize(ValueDeserializer::from(self.placed(value, &faults))) {
                 Ok(read) => return Some(read),
                 Err(error) => error,
             };
             let span = error.span().map_or(self.span(value.span()), Span::from);
             if faults.contains(&span) {
-                break;
+                return None;
             }
             self.fault(span, error.message());
             faults.push(span);
+            if faults.len() == MOST_FAULTS || faults.len() * size(value) > MOST_READ {
+                self.has_given_up = true;
+                return None;
+            }
         }
-        None
     }
 
     /// A copy without the faulty parts, whose spans count from the start of all sources.
@@ -189,6 +206,10 @@ impl Tables<'_> {
 
     /// Puts serde's message in an author's words.
     fn fault(&mut self, span: Span, message: &str) {
+        if message.contains("$__toml_private_datetime") {
+            self.diagnostics.error(span, "a world has no dates or times").help("put it in quotes");
+            return;
+        }
         if let Some((key, known)) = message
             .strip_prefix("unknown field `")
             .and_then(|rest| rest.rsplit_once("`, expected "))

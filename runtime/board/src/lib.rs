@@ -60,6 +60,7 @@ impl<P: Read + Write, F: NorFlash> Board<P, F> {
         while status != Status::Quit && console.serial.read_line(&mut line) {
             status = game.play(&line, &mut console);
         }
+        console.serial.flush();
     }
 }
 
@@ -71,7 +72,10 @@ impl<P: Read + Write, F: NorFlash, W: Tables> Host for Console<P, F, W> {
     fn event(&mut self, event: Event) {
         match event {
             Event::Style(style) => self.serial.set_verbatim(style == Style::Verbatim),
-            Event::Wait(milliseconds) if !self.world.scenes.is_empty() => (self.wait)(milliseconds),
+            Event::Wait(milliseconds) if !self.world.scenes.is_empty() => {
+                self.serial.flush();
+                (self.wait)(milliseconds)
+            }
             // A serial terminal scrolls back, so nothing needs to wait or to be cleared.
             _ => {}
         }

@@ -6,6 +6,8 @@ use talekiln_engine::LINE;
 
 /// A longer word is wrapped by its first part.
 const WORD: usize = 28;
+/// After this many in a row, the port is taken to have ended.
+const MOST_ERRORS: u16 = 1000;
 const ESCAPE: u8 = 0x1B;
 
 pub struct Serial<P> {
@@ -73,9 +75,16 @@ impl<P: Read + Write> Serial<P> {
         self.is_verbatim = on;
     }
 
+    pub fn flush(&mut self) {
+        let _ = self.port.flush();
+    }
+
+    /// An overrun or a framing error costs a byte, not the game.
     fn receive(&mut self) -> Option<u8> {
-        let (mut byte, _) = ([0], self.port.flush());
-        matches!(self.port.read(&mut byte), Ok(1)).then_some(byte[0])
+        self.flush();
+        let mut byte = [0];
+        let length = (0..MOST_ERRORS).find_map(|_| self.port.read(&mut byte).ok())?;
+        (length == 1).then_some(byte[0])
     }
 
     /// Gives false when the port ends. The line has room for one byte too many, so that the

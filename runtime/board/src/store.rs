@@ -46,7 +46,8 @@ impl<F: NorFlash> FlashSaves<F> {
             assert!(
                 F::READ_SIZE == 1
                     && BLOCK.is_multiple_of(F::WRITE_SIZE)
-                    && F::ERASE_SIZE.is_multiple_of(BLOCK)
+                    && F::ERASE_SIZE.is_multiple_of(BLOCK),
+                "the flash must read single bytes, write in units that divide 32, and erase in multiples of 32"
             )
         };
         let room = (HEAD + largest).next_multiple_of(Self::PAGE);

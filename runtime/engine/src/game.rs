@@ -106,12 +106,13 @@ impl<'a, W: Tables> Game<'a, W> {
         self.with_engine(host, &[], |engine| {
             let (world, unsaved) = (engine.world, engine.state.header(Cell::Unsaved) != 0);
             let name = world.literal(world.message(Message::LeavingSave));
-            if unsaved
-                && !engine.has_ended()
-                && world.offers(Service::Restore)
-                && engine.save(name) == Verdict::Done
-            {
-                engine.say(Message::SavedOnLeaving, 0, 0);
+            if unsaved && !engine.has_ended() && world.offers(Service::Restore) {
+                let is_kept = engine.save(name) == Verdict::Done;
+                engine.say(
+                    if is_kept { Message::SavedOnLeaving } else { Message::LostOnLeaving },
+                    0,
+                    0,
+                );
             }
         });
     }

@@ -39,6 +39,10 @@ pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let all = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<_> = all
         .filter(|file| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)))
+        // Such as the `._` files that macOS leaves.
+        .filter(|file| {
+            file.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+        })
         .collect();
     files.sort();
     files

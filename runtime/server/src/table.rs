@@ -48,7 +48,10 @@ impl Table {
 
     pub fn play(&mut self, sent: &[u8]) -> Vec<u8> {
         // The engine refuses a long line before it reads a word of it.
-        let cleaned = String::from_utf8_lossy(sent).replace(is_unprintable, " ");
+        let text = String::from_utf8_lossy(sent);
+        // It also refuses a name with anything odd in it.
+        let (name, command) = text.split_at(text.find(':').unwrap_or(0));
+        let cleaned = name.to_owned() + &command.replace(is_unprintable, " ");
         let line = if sent.len() > LINE { sent } else { cleaned.as_bytes() };
         if line.len() <= LINE && !line.contains(&b':') {
             return NO_NAME.into();

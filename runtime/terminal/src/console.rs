@@ -5,7 +5,6 @@ use talekiln_engine::{Event, Host, Saves};
 use crate::files::{Folder, TRANSCRIPT};
 use crate::output::Output;
 use crate::screen::Screen;
-use crate::system::Failure;
 
 pub struct Console<'a> {
     pub screen: Screen<'a>,
@@ -17,12 +16,17 @@ pub struct Console<'a> {
 }
 
 impl Console<'_> {
-    pub fn flush(&mut self) -> Result<(), Failure> {
+    /// Flushes the transcript, and tells the player of anything that could not be written.
+    pub fn tell_failures(&mut self) {
         if self.transcript.as_mut().is_some_and(|transcript| transcript.flush().is_err()) {
             self.transcript = None;
             self.write(b"[The transcript could not be written, and has stopped.]\n");
         }
-        self.screen.output.flush()
+        if let Some(folder) = self.folder.as_mut().filter(|folder| folder.has_failed) {
+            folder.has_failed = false;
+            let pieces = [b"[Nothing can be written in ", folder.path, b".]\n"];
+            pieces.into_iter().for_each(|piece| self.write(piece));
+        }
     }
 
     #[inline(never)]
@@ -60,7 +64,7 @@ impl Host for Console<'_> {
     }
 
     fn transcribe(&mut self, on: bool) -> bool {
-        let _ = self.flush();
+        self.tell_failures();
         self.transcript = None;
         let Some(folder) = self.folder.as_ref().filter(|_| on) else { return !on };
         let Some(transcript) = folder.transcript() else { return false };

@@ -34,6 +34,8 @@ impl Path {
 
 pub struct Folder<'a> {
     pub path: &'a [u8],
+    /// A save could not be written, and the player has yet to be told where.
+    pub has_failed: bool,
     /// A save being written, and the name that it will take.
     writing: Option<Output>,
     name: FileName,
@@ -73,6 +75,7 @@ impl<'a> Folder<'a> {
     pub fn new(path: &'a [u8]) -> Self {
         Self {
             path,
+            has_failed: false,
             writing: None,
             name: FileName::new(),
             reading: None,
@@ -119,6 +122,7 @@ impl Saves for Folder<'_> {
     fn begin(&mut self, name: &[u8]) -> Result<(), StorageError> {
         self.name = file_name(name);
         self.writing = self.temporary().and_then(|path| self.create(&path, false));
+        self.has_failed = true;
         self.append(&[])
     }
 
@@ -127,7 +131,7 @@ impl Saves for Folder<'_> {
     }
 
     fn commit(&mut self) -> Result<(), StorageError> {
-        self.put_in_place().ok_or(StorageError)
+        self.put_in_place().map(|()| self.has_failed = false).ok_or(StorageError)
     }
 
     fn open(&mut self, name: &[u8]) -> Result<usize, StorageError> {

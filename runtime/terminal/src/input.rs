@@ -40,19 +40,19 @@ pub enum Key {
     Unknown,
 }
 
-/// How many bytes come before the first control character.
+/// How many bytes come before the first control character, or byte beyond ASCII.
 #[inline]
 fn plain_length(bytes: &[u8]) -> usize {
     let mut length = 0;
     for eight in bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes) {
         // Taking a space from a smaller byte borrows, and so sets its top bit.
-        let controls = eight.wrapping_sub(0x2020_2020_2020_2020) & !eight & 0x8080_8080_8080_8080;
+        let controls = (eight.wrapping_sub(0x2020_2020_2020_2020) | eight) & 0x8080_8080_8080_8080;
         if controls != 0 {
             return length + controls.trailing_zeros() as usize / 8;
         }
         length += 8;
     }
-    length + bytes[length..].iter().take_while(|&&byte| byte >= b' ').count()
+    length + bytes[length..].iter().take_while(|byte| matches!(byte, b' '..0x80)).count()
 }
 
 impl<'a> Input<'a> {
@@ -115,7 +115,8 @@ impl<'a> Input<'a> {
             match next {
                 Some(b'\n') if follows_return && plain == 0 => {}
                 Some(b'\n' | b'\r') => return true,
-                Some(_) => _ = line.try_push(b' '),
+                Some(0x80..0xA0) if let Some(first @ 0xC2) = line.last_mut() => *first = b' ',
+                Some(byte) => _ = line.try_push(byte.max(b' ')),
                 None => {}
             }
         }

@@ -99,7 +99,8 @@ pub fn run<W: Tables>(
     if mode != Mode::Piped {
         game.save_on_leaving(&mut console);
     }
-    console.flush()
+    console.tell_failures();
+    console.screen.output.flush()
 }
 
 #[inline]
@@ -126,8 +127,9 @@ fn read_typed(
     line: &mut Line,
     has_news: impl FnMut() -> Option<bool>,
 ) -> Read {
+    console.tell_failures();
     console.screen.output.write(if console.is_screen { b"\n" } else { PROMPT });
-    if console.flush().is_err() {
+    if console.screen.output.flush().is_err() {
         Read::End
     } else if console.is_screen {
         let status = [Message::StatusPlace, Message::StatusProgress].map(|message| {

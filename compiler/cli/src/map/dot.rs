@@ -4,15 +4,16 @@ use std::fmt::Write;
 
 use talekiln_compiler::ir::DIRECTIONS;
 
+use super::drawable;
 use super::graph::{Graph, step};
 
 const PORTS: [&str; 8] = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
 
 /// Graphviz reads both backslashes and HTML's entities in a label.
 fn quoted<'a>(lines: impl IntoIterator<Item = &'a String>) -> String {
-    let lines = lines
-        .into_iter()
-        .map(|line| line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"));
+    let lines = lines.into_iter().map(|line| {
+        drawable(line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+    });
     format!("\"{}\"", lines.collect::<Vec<_>>().join("\\n"))
 }
 

@@ -6,7 +6,6 @@ mod graph;
 mod layers;
 mod svg;
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use talekiln_compiler::inspect;
@@ -43,8 +42,16 @@ impl Map {
         };
         match &self.output {
             Some(file) => crate::world::write_beside(&game.sources, file, text.as_bytes(), false)?,
-            None => std::io::stdout().write_all(text.as_bytes())?,
+            None => return crate::print(&text),
         }
         Ok(0)
     }
+}
+
+/// Without the characters that XML forbids, since DOT too ends as SVG.
+fn drawable(text: &str) -> String {
+    text.replace(
+        |letter: char| letter.is_control() || matches!(letter, '\u{FFFE}' | '\u{FFFF}'),
+        " ",
+    )
 }

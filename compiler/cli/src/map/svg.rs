@@ -47,11 +47,7 @@ fn along(curve: &[Point; 4], part: f64) -> Point {
 }
 
 fn escaped(text: &str) -> String {
-    let printable = text.replace(
-        |letter: char| letter.is_control() || matches!(letter, '\u{FFFE}' | '\u{FFFF}'),
-        " ",
-    );
-    printable.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    super::drawable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 fn wrapped(text: &str, letters: usize) -> Vec<String> {

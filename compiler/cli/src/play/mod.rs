@@ -54,9 +54,9 @@ impl Play {
         let recipe = self.world.recipe().marked(Marks::Rules);
         let Some(inspected) = reported(inspect(recipe.clone())) else { return Ok(1) };
         let record = self.record.as_ref().map(|path| {
-            let made = std::fs::create_dir_all(path.with_file_name(""))
-                .and_then(|()| File::create_new(path));
-            made.map_err(|error| format!("cannot record in {}: {error}", path.display()))
+            let _ = std::fs::create_dir_all(path.with_file_name(""));
+            File::create_new(path)
+                .map_err(|error| format!("cannot record in {}: {error}", path.display()))
         });
         let (world, watch) = (inspected.world, self.watch.then(|| Watch::new(recipe, &inspected)));
         let options =
@@ -68,7 +68,11 @@ impl Play {
             record: record.transpose()?,
             is_tracing: false,
         }));
-        Ok(talekiln::start::direct(world, vec![0; world.memory()].leak(), options, bench))
+        let status = talekiln::start::direct(world, vec![0; world.memory()].leak(), options, bench);
+        match self.record.filter(|_| bench.record.is_none()) {
+            Some(path) => Err(format!("the recording in {} is cut short", path.display()).into()),
+            None => Ok(status),
+        }
     }
 }
 

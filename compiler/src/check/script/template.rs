@@ -33,6 +33,11 @@ fn range((tag, at): (&str, usize)) -> Range<usize> {
     at..at + tag.len()
 }
 
+/// Skips the rest of a text, and closes the tags that are open, so that no more errors follow.
+fn give_up(pieces: &mut Pieces, open: usize) {
+    *pieces = Vec::from_iter((0..open).map(|_| Piece::Tag("end", 0))).into_iter();
+}
+
 impl Code<'_, '_> {
     /// Checks a text that starts `offset` bytes into the code being checked.
     pub fn template(&mut self, text: &str, offset: usize) -> Expr {
@@ -122,9 +127,9 @@ impl Code<'_, '_> {
                 {
                     return (Expr::Seq(steps), Some((tag, at)));
                 }
-                Piece::Tag(tag, at) if depth > DEEPEST => {
+                Piece::Tag(tag, at) if depth == DEEPEST => {
                     self.error(range((tag, at)), format!("a text's tags can nest {DEEPEST} deep"));
-                    pieces.by_ref().for_each(drop);
+                    give_up(pieces, depth);
                     Expr::Nothing
                 }
                 Piece::Tag(tag, at) => self.tag((tag, at), pieces, style, depth + 1),
@@ -167,11 +172,16 @@ impl Code<'_, '_> {
             ));
             opener = match closer {
                 Some(("end", _)) => break,
+                Some(next) if branches.len() == MOST_BRANCHES => {
+                    self.error(
+                        range(next),
+                        format!("a choice in a text can have {MOST_BRANCHES} branches"),
+                    );
+                    give_up(pieces, depth - 1);
+                    break;
+                }
                 Some(next)
-                    if branches.len() < MOST_BRANCHES
-                        && inner_style.is_none()
-                        && opener.0 != "else"
-                        && follows(tag, next.0) =>
+                    if inner_style.is_none() && opener.0 != "else" && follows(tag, next.0) =>
                 {
                     next
                 }

@@ -2,11 +2,8 @@
 
 use super::{Machine, State, Transition};
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::model::{Screens, Text};
+use crate::model::{LONGEST_DELAY, Screens, Text};
 use crate::sources::File;
-
-/// The longest delay of a timed state: an hour, in milliseconds.
-const LONGEST_DELAY: u32 = 3_600_000;
 
 struct Parser<'a> {
     file: &'a File,

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use indexmap::IndexMap;
 use roxmltree::{Document, Node, ParsingOptions};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -14,6 +13,7 @@ use crate::sources::{File, Span};
 const PARTS: [&str; 5] = ["triggers", "subjects", "consumed", "produced", "narration"];
 /// The XML parser recurses, so elements are counted before it goes too deep for the stack.
 const MOST_NODES: u32 = 1_000_000;
+const LARGEST_EXPANSION: usize = 32 << 20;
 
 /// Each of [`PARTS`], if it was given. The narration is a list of one.
 #[derive(Default)]
@@ -44,6 +44,15 @@ pub fn read(file: &File, diagnostics: &mut Diagnostics) -> Vec<Action> {
         }
     }
     actions
+}
+
+/// The most text that a document's entities could give. The parser bounds only how many
+/// references can lie within one, at 255.
+fn expansion(from_first: &str) -> usize {
+    let ends_them = |end: &usize| from_first[end + 1..].trim_start().starts_with('>');
+    let end = from_first.rmatch_indices(']').map(|end| end.0).find(ends_them).unwrap_or(0);
+    let within_one = if from_first[..end].contains('&') { 255 } else { 1 };
+    end.saturating_mul(within_one).saturating_mul(from_first[end..].matches('&').count())
 }
 
 impl<'a> Reader<'a> {
@@ -86,6 +95,14 @@ impl<'a> Reader<'a> {
             ..ParsingOptions::default()
         };
         let text = &self.file.text;
+        if let Some(start) =
+            text.find("<!ENTITY").filter(|&start| expansion(&text[start..]) > LARGEST_EXPANSION)
+        {
+            let message =
+                format!("these entities could come to more than {} MiB", LARGEST_EXPANSION >> 20);
+            self.diagnostics.error(self.span(start..start + "<!ENTITY".len()), message);
+            return None;
+        }
         // People leave a blank line before the declaration, which XML forbids.
         let skipped = text.len() - text.trim_start().len();
         let document = Document::parse_with_options(&text[skipped..], options)
@@ -131,11 +148,14 @@ impl<'a> Reader<'a> {
     fn json_action(&mut self, written: &'a str) -> Option<Action> {
         let start = self.file.place_of(written).start;
         let mut action = Action { span: Span { start, end: start + 1 }, ..Action::default() };
-        for (name, value) in self.value::<IndexMap<String, &RawValue>>(written)? {
+        for (name, value) in self.value::<Pairs>(written)?.0 {
             let name = Text { value: name, span: self.file.place_of(value.get()) };
             let Some(part) = self.part(&mut action, &name) else { continue };
-            let items =
-                if name.value == "narration" { vec![value] } else { self.value(value.get())? };
+            let items = if name.eq_ignore_ascii_case("narration") {
+                vec![value]
+            } else {
+                self.value(value.get())?
+            };
             for item in items {
                 part.push(Text {
                     value: self.value(item.get())?,
@@ -163,6 +183,27 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// An object's keys and values. A map would keep only the last of a key that is given twice.
+struct Pairs<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'a> Deserialize<'a> for Pairs<'a> {
+    fn deserialize<D: serde::Deserializer<'a>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_map(Self(vec![]))
+    }
+}
+
+impl<'a> serde::de::Visitor<'a> for Pairs<'a> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a map")
+    }
+
+    fn visit_map<M: serde::de::MapAccess<'a>>(self, mut map: M) -> Result<Self, M::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Self)
+    }
+}
+
 struct Xml<'r, 'a> {
     reader: &'r mut Reader<'a>,
     /// How much of the file comes before the document.
@@ -175,7 +216,9 @@ impl Xml<'_, '_> {
     }
 
     fn name(&self, element: Node) -> Text {
-        let (name, start) = (element.tag_name().name(), element.range().start + "<".len());
+        let (name, tag) = (element.tag_name().name(), element.range().start);
+        // A prefix may come first.
+        let start = tag + self.reader.file.text[self.skipped + tag..].find(name).unwrap_or(0);
         Text { value: name.to_owned(), span: self.place(start..start + name.len()) }
     }
 
@@ -183,8 +226,10 @@ impl Xml<'_, '_> {
         for stray in parent.children().filter(Node::is_text) {
             let (text, start) = (stray.text().unwrap_or(""), stray.range().start);
             if !text.trim().is_empty() {
-                let start = start + text.len() - text.trim_start().len();
-                let span = self.place(start..start + text.trim().len());
+                // An entity's text is longer than its place in the file.
+                let end = stray.range().end;
+                let start = end.min(start + text.len() - text.trim_start().len());
+                let span = self.place(start..end.min(start + text.trim().len()));
                 self.reader
                     .diagnostics
                     .warning(span, "this text stands between elements, and is ignored");
@@ -204,8 +249,11 @@ impl Xml<'_, '_> {
     }
 
     fn text(&self, element: Node) -> Text {
-        let pieces = element.descendants().filter(Node::is_text);
-        let value: String = pieces.filter_map(|piece| piece.text()).collect();
+        let value =
+            String::from_iter(element.descendants().filter_map(|piece| match piece.is_text() {
+                true => piece.text(),
+                false => piece.has_tag_name("br").then_some(" "),
+            }));
         let inside = element.first_child().unwrap_or(element).range();
         Text { value: value.trim().to_owned(), span: self.place(inside) }
     }

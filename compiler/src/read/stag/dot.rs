@@ -14,6 +14,8 @@ use crate::model::Text;
 use crate::sources::{File, Span};
 
 const DEEPEST: usize = 50;
+const ENTITIES: [(&str, &str); 5] =
+    [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&")];
 
 type Input<'a> = Stateful<LocatingSlice<&'a str>, Position>;
 type Parsed<T> = ModalResult<T, ContextError<&'static str>>;
@@ -34,7 +36,7 @@ pub struct Graph {
 
 #[derive(Clone)]
 pub enum Statement {
-    Node(Text, Vec<(Text, Text)>),
+    Nodes(Vec<Text>, Vec<(Text, Text)>),
     Subgraph(Graph),
     /// Each node of one group leads to each of the next.
     Edges(Vec<Vec<Text>>),
@@ -71,7 +73,7 @@ pub fn parse(file: &File, diagnostics: &mut Diagnostics) -> Option<Graph> {
 impl Graph {
     fn nodes(&self) -> Vec<Text> {
         let nodes = self.statements.iter().flat_map(|statement| match statement {
-            Statement::Node(name, _) => vec![name.clone()],
+            Statement::Nodes(names, _) => names.clone(),
             Statement::Subgraph(graph) => graph.nodes(),
             Statement::Edges(groups) => groups.concat(),
             Statement::Hint => vec![],
@@ -98,7 +100,11 @@ fn is_letter(letter: char) -> bool {
 }
 
 fn keyword<'a>(word: &'static str) -> impl FnMut(&mut Input<'a>) -> Parsed<()> {
-    move |input| (Caseless(word), not(one_of(is_letter)), gap).void().parse_next(input)
+    move |input| {
+        (Caseless(word), not((opt(one_of(['-', '.'])), one_of(is_letter))), gap)
+            .void()
+            .parse_next(input)
+    }
 }
 
 fn id(input: &mut Input) -> Parsed<Text> {
@@ -130,9 +136,16 @@ fn html(input: &mut Input) -> Parsed<String> {
     let (mut text, mut depth) = (String::new(), 1);
     loop {
         match cut_err(any.context("a `>` to end a text")).parse_next(input)? {
-            '>' if depth == 1 => return Ok(text),
+            '>' if depth == 1 => {
+                return Ok(ENTITIES
+                    .iter()
+                    .fold(text, |text, (entity, sign)| text.replace(entity, sign)));
+            }
             '>' => depth -= 1,
-            '<' => depth += 1,
+            '<' => {
+                text.extend(opt(Caseless("br")).parse_next(input)?.map(|_| ' '));
+                depth += 1;
+            }
             letter if depth == 1 => text.push(letter),
             _ => {}
         }
@@ -172,15 +185,29 @@ fn attributes(input: &mut Input) -> Parsed<Vec<(Text, Text)>> {
     repeat(0.., list).map(|lists: Vec<Vec<_>>| lists.concat()).parse_next(input)
 }
 
-/// A subgraph or a node, either of which can be an end of an edge.
-fn end(input: &mut Input) -> Parsed<Statement> {
-    let ports = repeat::<_, _, (), _, _>(0..=2, (sign(":"), id));
-    alt((
-        preceded(keyword("subgraph"), cut_err(body)).map(Statement::Subgraph),
-        preceded(peek('{'), body).map(Statement::Subgraph),
-        terminated(id, ports).map(|name| Statement::Node(name, vec![])),
-    ))
-    .parse_next(input)
+fn node(input: &mut Input) -> Parsed<Text> {
+    terminated(id, repeat::<_, _, (), _, _>(0..=2, (sign(":"), id))).parse_next(input)
+}
+
+/// `a, b` is a list, as in Graphviz. But `a -> b, c -> d` is taken for two paths, as it is meant.
+fn nodes(input: &mut Input, is_target: bool) -> Parsed<Statement> {
+    let keywords = alt((keyword("subgraph"), keyword("node"), keyword("edge"), keyword("graph")));
+    let starts_another = alt(("=", "->".verify(|_: &str| is_target)));
+    let further = delimited((sign(","), not(keywords)), node, not(starts_another));
+    let (first, rest): (_, Vec<_>) = (node, repeat(0.., further)).parse_next(input)?;
+    Ok(Statement::Nodes([vec![first], rest].concat(), vec![]))
+}
+
+/// A subgraph or some nodes, either of which can be an end of an edge.
+fn end<'a>(is_target: bool) -> impl FnMut(&mut Input<'a>) -> Parsed<Statement> {
+    move |input| {
+        alt((
+            preceded(keyword("subgraph"), cut_err(body)).map(Statement::Subgraph),
+            preceded(peek('{'), body).map(Statement::Subgraph),
+            |input: &mut Input| nodes(input, is_target),
+        ))
+        .parse_next(input)
+    }
 }
 
 fn statement(input: &mut Input) -> Parsed<Statement> {
@@ -189,16 +216,17 @@ fn statement(input: &mut Input) -> Parsed<Statement> {
     if opt(alt((defaults, setting))).parse_next(input)?.is_some() {
         return Ok(Statement::Hint);
     }
-    let first = end(input)?;
+    let first = end(false)(input)?;
     let arrow = alt((
         sign("->"),
         preceded(peek("--"), cut_err(fail.context("`->`, since a path is one way"))),
     ));
-    let rest: Vec<_> = repeat(0.., preceded(arrow, cut_err(end.context("where the path leads"))))
-        .parse_next(input)?;
+    let rest: Vec<_> =
+        repeat(0.., preceded(arrow, cut_err(end(true).context("where the path leads"))))
+            .parse_next(input)?;
     let attributes = attributes(input)?;
     Ok(match first {
-        Statement::Node(name, _) if rest.is_empty() => Statement::Node(name, attributes),
+        Statement::Nodes(names, _) if rest.is_empty() => Statement::Nodes(names, attributes),
         _ if rest.is_empty() => first,
         _ => {
             let nodes = |end| Graph { statements: vec![end], ..Graph::default() }.nodes();

@@ -64,12 +64,12 @@ impl Entities {
 
     /// A path means the same wherever it is written, but a node does not.
     fn stray(&mut self, statement: &Statement, home: &str, diagnostics: &mut Diagnostics) {
-        match statement {
-            Statement::Node(name, _) | Statement::Subgraph(Graph { name, .. }) => {
-                _ = diagnostics.error(name.span, format!("this belongs in {home}"))
-            }
-            _ => self.paths(std::slice::from_ref(statement), diagnostics),
-        }
+        let name = match statement {
+            Statement::Nodes(names, _) => &names[0],
+            Statement::Subgraph(graph) => &graph.name,
+            _ => return self.paths(std::slice::from_ref(statement), diagnostics),
+        };
+        diagnostics.error(name.span, format!("this belongs in {home}"));
     }
 
     fn paths(&mut self, statements: &[Statement], diagnostics: &mut Diagnostics) {
@@ -108,8 +108,11 @@ impl Entities {
 
     fn cluster(&mut self, cluster: &Graph, diagnostics: &mut Diagnostics) {
         let location = self.list.len();
-        let mut nodes =
-            cluster.statements.iter().filter_map(|node| entity(node, Kind::Location, location));
+        let mut nodes = cluster
+            .statements
+            .iter()
+            .filter_map(|node| entities(node, Kind::Location, location))
+            .flatten();
         let Some(first) = nodes.next() else {
             diagnostics
                 .error(cluster.name.span, "this location has no node to name it")
@@ -142,8 +145,8 @@ impl Entities {
                 continue;
             };
             for statement in &group.statements {
-                match entity(statement, kind, location) {
-                    Some(entity) => self.list.push(entity),
+                match entities(statement, kind, location) {
+                    Some(entities) => self.list.extend(entities),
                     None => self.stray(
                         statement,
                         "a location's cluster: is a `}` missing before it?",
@@ -155,13 +158,17 @@ impl Entities {
     }
 }
 
-fn entity(node: &Statement, kind: Kind, location: usize) -> Option<Entity> {
-    let Statement::Node(name, attributes) = node else { return None };
+fn entities(
+    nodes: &Statement,
+    kind: Kind,
+    location: usize,
+) -> Option<impl Iterator<Item = Entity>> {
+    let Statement::Nodes(names, attributes) = nodes else { return None };
     let description = attributes.iter().rfind(|pair| pair.0.eq_ignore_ascii_case("description"));
-    Some(Entity {
+    Some(names.iter().map(move |name| Entity {
         name: name.clone(),
         description: description.map(|pair| pair.1.clone()),
         kind,
         location,
-    })
+    }))
 }

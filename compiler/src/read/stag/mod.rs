@@ -26,7 +26,8 @@ impl Reader<'_> {
         let graph = dot::parse(&self.sources.files()[index], self.diagnostics);
         let entities = graph.map(|graph| Entities::read(&graph, self.diagnostics));
 
-        let beside = ["actions.xml", "actions.json"].map(|name| recipe.path.with_file_name(name));
+        let beside = ["actions.xml", "actions.json"]
+            .map(|name| crate::files::find_in(&recipe.path.with_file_name(""), name));
         let Some(path) = recipe.actions.as_ref().or(beside.iter().find(|path| path.exists()))
         else {
             self.diagnostics

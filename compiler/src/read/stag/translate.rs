@@ -176,7 +176,13 @@ impl Translator<'_> {
                 subjects.iter().map(|&subject| at.with(self.ids[subject].value.clone())).collect(),
             ),
             when: Some(at.with(when.join(" && "))),
-            say: narration.first().map(plain),
+            say: narration.first().map(|first| {
+                plain(
+                    &first.with(
+                        narration.iter().map(|text| text.as_str()).collect::<Vec<_>>().join(" "),
+                    ),
+                )
+            }),
             body: Some(at.with(body)),
             ..Rule::default()
         })

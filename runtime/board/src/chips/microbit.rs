@@ -19,15 +19,14 @@ const GPIO: usize = 0x5000_0000;
 const SEND_PIN: u32 = 24;
 const RECEIVE_PIN: u32 = 25;
 
-/// The crystal, which keeps the baud rate true; the pins; and the port at 115,200 baud.
-const START_UP: [(usize, u32); 10] = [
-    (CLOCK, 1),
+/// The pins, which are chosen while the port is off; and then the port, at 115,200 baud.
+const START_UP: [(usize, u32); 9] = [
     (GPIO + 0x508, 1 << SEND_PIN),
     (GPIO + 0x518, 1 << SEND_PIN),
     (GPIO + 0x700 + 4 * RECEIVE_PIN as usize, 0),
-    (UART + 0x500, 4),
     (UART + 0x50C, SEND_PIN),
     (UART + 0x514, RECEIVE_PIN),
+    (UART + 0x500, 4),
     (UART + 0x524, 0x01D7_E000),
     (UART + 0x008, 1),
     (UART, 1),
@@ -60,6 +59,9 @@ fn await_event(address: usize) {
 }
 
 pub fn start() {
+    // Only the crystal keeps the baud rate true.
+    set(CLOCK, 1);
+    await_event(CLOCK + 0x100);
     START_UP.iter().for_each(|&(address, value)| set(address, value));
 }
 

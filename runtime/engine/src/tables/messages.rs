@@ -92,6 +92,7 @@ messages! {
     NotCarried = "not_carried" T,
     LeavingSave = "leaving_save",
     SavedOnLeaving = "saved_on_leaving",
+    LostOnLeaving = "lost_on_leaving",
     LeftUnfinished = "left_unfinished",
 }
 
