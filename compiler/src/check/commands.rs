@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
             found.extend(fits.into_iter().filter(|fit| !is_bare || fit.demerit.omitted == 0));
         }
         let best = found.iter().map(|fit| fit.demerit).min();
-        let mut actions = std::collections::HashSet::new();
+        let mut actions = foldhash::HashSet::default();
         found.retain(|fit| Some(fit.demerit) == best && actions.insert(fit.action));
         found
     }

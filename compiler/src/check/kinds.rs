@@ -1,7 +1,6 @@
 //! Kinds hand their keys down to things; kinds and regions are also sets that rules can name.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use talekiln_engine::tables::ObjectId;
 
 use super::Checker;

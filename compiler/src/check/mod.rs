@@ -21,8 +21,7 @@ mod vars;
 mod verbs;
 mod words;
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use talekiln_engine::tables::{Extras, ObjectId, Traits};
 
 use crate::diagnostics::{Diagnostic, Diagnostics};
@@ -72,12 +71,12 @@ pub fn check(
         library_end,
         marks: recipe.marks,
         world: World::default(),
-        names: HashMap::new(),
-        library_names: HashMap::new(),
-        properties: HashMap::new(),
+        names: HashMap::default(),
+        library_names: HashMap::default(),
+        properties: HashMap::default(),
         defines: vec![],
         verbs: verbs::Verbs::default(),
-        hidden_keys: HashMap::new(),
+        hidden_keys: HashMap::default(),
         locals: 0,
         syntax: script::Syntax::default(),
     };

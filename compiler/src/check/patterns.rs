@@ -1,7 +1,8 @@
 //! A verb's patterns: their words, and what their slots take.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use talekiln_engine::tables::{ActionId, SLOTS, Sense, SlotKind};
 
 use super::Checker;
@@ -112,7 +113,7 @@ impl Checker<'_> {
     ) -> Vec<(char, Need)> {
         let mut slots = BTreeMap::new();
         for (pattern, draft) in patterns.iter().zip(drafts) {
-            let mut seen = HashSet::new();
+            let mut seen = HashSet::default();
             for piece in draft {
                 let &Draft::Slot(letter, need) = piece else { continue };
                 if !seen.insert(letter) {

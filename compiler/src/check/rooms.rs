@@ -9,7 +9,7 @@ use crate::model::{At, DIRECTIONS, Exit, Form, Room, Text};
 
 impl Checker<'_> {
     pub(super) fn check_rooms(&mut self, rooms: &[(Text, Room)]) {
-        let mut sides = std::collections::HashMap::<_, Vec<_>>::new();
+        let mut sides = foldhash::HashMap::<_, Vec<_>>::default();
         for room in (ObjectId::FIRST_ROOM.0..).map(ObjectId).take(rooms.len()) {
             self.world.objects[room.index()]
                 .shared

@@ -1,7 +1,6 @@
 //! Gives each room and thing its index, its name and its traits.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use talekiln_engine::tables::{ENDLESS, Extras, Flags, Light, ObjectId, Traits};
 
 use super::Checker;
@@ -252,8 +251,10 @@ impl Checker<'_> {
             self.error(name.span, "this needs a word that a player can type");
         } else if plain.len() > LONGEST_NAME {
             self.error(name.span, format!("a name can have at most {LONGEST_NAME} bytes"));
-        } else if plain.replace("{{", "").contains('{') || plain.contains(char::is_control) {
-            self.error(name.span, "a name is plain text, with no `{…}` or control character")
+        } else if !plain.contains(['{', '}']) {
+            return plain;
+        } else if plain.replace("{{", "").contains('{') {
+            self.error(name.span, "a name is plain text, with no `{…}`")
                 .help("write `{{` for a brace");
         }
         plain.replace("{{", "{").replace("}}", "}")
@@ -261,7 +262,7 @@ impl Checker<'_> {
 
     /// Marks the things that share a name. Scenery in different rooms never meets.
     pub(super) fn mark_twins(&mut self) {
-        let mut bearers = HashMap::<_, Vec<_>>::new();
+        let mut bearers = HashMap::<_, Vec<_>>::default();
         for (index, object) in
             self.world.objects.iter().enumerate().skip(ObjectId::FIRST_ROOM.index())
         {

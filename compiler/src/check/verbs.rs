@@ -1,7 +1,6 @@
 //! Verbs: the author's over the library's, and their code.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use talekiln_engine::tables::{ActionId, Extras, Manner, Op};
 
@@ -93,7 +92,7 @@ impl Checker<'_> {
                     .collect();
             }
         }
-        let (mut aliases, mut seen) = (vec![], HashMap::new());
+        let (mut aliases, mut seen) = (vec![], HashMap::default());
         for (id, verb) in author {
             let has_effect =
                 [&verb.means, &verb.say, &verb.body, &verb.prepare].iter().any(|key| key.is_some());

@@ -348,7 +348,7 @@ impl World {
 
     /// Whether anything in it, or in a definition that it uses, passes the test.
     pub fn depends_on(&self, expr: &Expr, test: impl Fn(&Expr) -> bool) -> bool {
-        let (mut pending, mut seen) = (vec![expr], std::collections::HashSet::new());
+        let (mut pending, mut seen) = (vec![expr], foldhash::HashSet::default());
         while let Some(expr) = pending.pop() {
             match expr {
                 _ if test(expr) => return true,

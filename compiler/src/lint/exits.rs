@@ -1,7 +1,6 @@
 //! Exits whose way back looks mistaken.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use talekiln_engine::tables::{Direction, Op, Phase};
 
 use super::Linter;

@@ -1,7 +1,8 @@
 //! Rules and patterns that an earlier one always gets in front of.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use talekiln_engine::tables::{ActionId, Manner, ObjectId, Op, Phase, Service, SlotKind};
 
 use super::Linter;
@@ -36,8 +37,8 @@ fn cases(condition: &Expr) -> Vec<Vec<&Expr>> {
 impl Linter<'_> {
     pub(super) fn hidden_rules(&mut self) {
         // Each is filed under its rarest test, so that few are ever compared.
-        let mut hiders = HashMap::<String, Vec<(Case, &Rule)>>::new();
-        let mut kinds = HashMap::<ObjectId, Vec<usize>>::new();
+        let mut hiders = HashMap::<String, Vec<(Case, &Rule)>>::default();
+        let mut kinds = HashMap::<ObjectId, Vec<usize>>::default();
         for (set, members) in self.world.sets.iter().enumerate() {
             members.iter().for_each(|&member| kinds.entry(member).or_default().push(set));
         }
@@ -132,7 +133,7 @@ impl Linter<'_> {
     }
 
     pub(super) fn hidden_patterns(&mut self) {
-        let mut earlier = HashMap::<&str, Vec<&Pattern>>::new();
+        let mut earlier = HashMap::<&str, Vec<&Pattern>>::default();
         for pattern in &self.world.patterns {
             let firsts = match &pattern.pieces[0] {
                 Piece::Word(words) => words.iter().map(String::as_str).collect(),

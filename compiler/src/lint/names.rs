@@ -1,7 +1,6 @@
 //! Things that no phrase can single out.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use talekiln_engine::tables::{Flags, ObjectId, Role, Term, Traits, WordId};
 
 use super::Linter;
@@ -16,7 +15,8 @@ impl Linter<'_> {
             terms(thing).iter().any(|term: &Term| term.word() == word && term.role().contains(role))
         };
         // Twins answer to the same words, so the first of each name stands for all.
-        let (mut bearers, mut seen) = (HashMap::<WordId, Vec<ObjectId>>::new(), HashMap::new());
+        let (mut bearers, mut seen) =
+            (HashMap::<WordId, Vec<ObjectId>>::default(), HashMap::default());
         for (id, thing) in self.written(false) {
             if seen.insert((&thing.name, &thing.tags, self.home(id)), ()).is_none() {
                 terms(id).iter().for_each(|term| bearers.entry(term.word()).or_default().push(id));

@@ -1,7 +1,6 @@
 //! Nouns in a room's description that cannot be examined there.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use talekiln_engine::tables::ObjectId;
 
 use super::Linter;
@@ -44,7 +43,7 @@ fn flatten(text: &Expr, words: &mut Vec<String>) {
 
 impl Linter<'_> {
     pub(super) fn prose(&mut self) {
-        let mut known = HashMap::<ObjectId, HashSet<&[u8]>>::new();
+        let mut known = HashMap::<ObjectId, HashSet<&[u8]>>::default();
         let mut spellings = |room, thing: ObjectId| {
             let terms = self.tables.terms_of(thing).iter().filter(|term| !term.role().is_empty());
             known
@@ -73,7 +72,7 @@ impl Linter<'_> {
                 own.contains(word)
                     || places.any(|known| forms.iter().any(|form| known.contains(form.as_bytes())))
             };
-            let mut told = HashSet::new();
+            let mut told = HashSet::default();
             // What something is only likened to is not there.
             let is_simile = |at: usize| at > 0 && is_among("as like", &words[at - 1]);
             for at in (0..words.len()).filter(|&at| is_among(OPENERS, &words[at]) && !is_simile(at))

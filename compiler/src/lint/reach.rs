@@ -1,7 +1,6 @@
 //! What the player could ever get to, on the kindest reading of every rule.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use talekiln_engine::tables::{Flags, ObjectId, Op, Service, SlotKind, Traits};
 
 use super::Linter;

@@ -1,7 +1,6 @@
 //! Variables that nothing reads, and verbs that nothing gives an effect.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use talekiln_engine::tables::Op;
 
 use super::Linter;
@@ -9,7 +8,7 @@ use crate::ir::{Expr, Home};
 
 impl Linter<'_> {
     pub(super) fn unused(&mut self) {
-        let mut read = HashSet::new();
+        let mut read = HashSet::default();
         for script in self.world.scripts() {
             script.expr.any(&mut |expr| {
                 if let Expr::Op(op @ (Op::Var | Op::Property), index, _) = expr {

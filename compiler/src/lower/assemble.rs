@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use talekiln_engine::tables::{Code, LONGEST_INSTRUCTION, Op};
 
@@ -27,7 +28,7 @@ pub struct Assembler<'w> {
     /// The letters beyond ASCII in names and other values.
     pub letters: IndexSet<char>,
     code: Vec<u8>,
-    blocks: IndexMap<Vec<u8>, Code>,
+    blocks: IndexMap<Vec<u8>, Code, RandomState>,
     routines: IndexMap<DefineId, Code>,
 }
 
@@ -48,7 +49,7 @@ impl<'w> Assembler<'w> {
             services: 0,
             letters: IndexSet::new(),
             code: vec![Op::Return as u8],
-            blocks: IndexMap::from([(vec![Op::Return as u8], Code::NONE)]),
+            blocks: IndexMap::from_iter([(vec![Op::Return as u8], Code::NONE)]),
             routines: IndexMap::new(),
         }
     }

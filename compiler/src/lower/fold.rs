@@ -1,7 +1,6 @@
 //! Works out at build time whatever can be, so that a world carries no code that it cannot run.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use talekiln_engine::tables::{Extras, Flags, ObjectId, Op, Service, Traits};
 
 use super::prose;
@@ -48,8 +47,8 @@ impl<'w> Folder<'w> {
             flags,
             has_limits,
             has_insides,
-            defines: HashMap::new(),
-            calls: HashMap::new(),
+            defines: HashMap::default(),
+            calls: HashMap::default(),
         }
     }
 

@@ -300,7 +300,7 @@ impl Lowerer<'_> {
             article: assembler.literal(&if object.article.is_empty() {
                 String::new()
             } else {
-                format!("{} ", object.article)
+                [&object.article, " "].concat()
             }),
             inside: assembler.script(&object.inside),
             appears: assembler.script(&object.appears),
@@ -329,7 +329,7 @@ impl Lowerer<'_> {
         traits.set(Traits::RULED, !self.hooks[id.index()].is_empty());
         let the = if object.traits.contains(Traits::PROPER) { "" } else { kept_article(assembler) };
         let object = Object {
-            name: assembler.literal(&format!("{the}{}", object.name)),
+            name: assembler.literal(&[the, &object.name].concat()),
             text: assembler.script(&object.text),
             initials: terms.iter().fold(0, |bits, term| bits | term.word().bit()),
             traits,

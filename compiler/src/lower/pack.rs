@@ -1,8 +1,9 @@
 //! Packs text: frequent pairs of symbols become symbols, and all get Huffman codes.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, HashMap};
+use std::collections::{BTreeMap, BinaryHeap};
 
+use foldhash::HashMap;
 use talekiln_engine::tables::{DEEPEST_PAIR, LEAF, Packing};
 
 /// A byte or, from 256 on, a pair.
@@ -38,7 +39,7 @@ impl Packer {
             [left as u8, (left >> 8 | right << 4) as u8, (right >> 4) as u8]
         });
 
-        let (mut codes, mut per_length, mut next) = (HashMap::new(), vec![], 0_u64);
+        let (mut codes, mut per_length, mut next) = (HashMap::default(), vec![], 0_u64);
         for &symbol in order.iter().take_while(|&&symbol| lengths[symbol] > 0) {
             next <<= lengths[symbol] - per_length.len();
             per_length.resize(lengths[symbol], 0);
@@ -92,7 +93,7 @@ fn merge_pairs(runs: &mut [Vec<Symbol>]) -> Vec<[Symbol; 2]> {
         let mut candidates = gains(runs, depths.len());
         candidates.retain(|(_, pair)| depths[pair[0]].max(depths[pair[1]]) < DEEPEST_PAIR);
         let Some(&(best, _)) = candidates.first() else { return pairs };
-        let (mut merged, mut is_taken) = (HashMap::new(), vec![false; depths.len()]);
+        let (mut merged, mut is_taken) = (HashMap::default(), vec![false; depths.len()]);
         for (_, [left, right]) in
             candidates.into_iter().take_while(|candidate| candidate.0 * 2.0 >= best)
         {

@@ -1,7 +1,6 @@
 //! Joins the pieces of a text, and settles its spaces and line ends wherever both sides are known.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use talekiln_engine::tables::{Op, Service};
 
 use crate::ir::{DefineId, Expr};

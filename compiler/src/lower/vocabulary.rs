@@ -1,7 +1,9 @@
 //! Numbers every word, and builds the tag map, the pattern table and each object's terms.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeSet;
 
+use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 use phf_generator::ptrhash::generate_hash_with_hash_fn;
 use talekiln_engine::tables::{
@@ -17,7 +19,7 @@ use crate::ir::{Object, Pattern, Piece, World};
 pub struct Words<'w> {
     world: &'w World,
     /// A word's place here is its id.
-    words: IndexMap<String, Sense>,
+    words: IndexMap<String, Sense, RandomState>,
     /// The nouns that more than one thing answers to, and so that need a plural.
     shared_nouns: HashSet<String>,
     verbs_by_length: Vec<WordId>,
@@ -35,20 +37,20 @@ impl<'w> Words<'w> {
         let slots = || world.actions.iter().flat_map(|action| &action.slots);
         let mut words = Self {
             world,
-            words: IndexMap::from([(String::new(), Sense::Plain)]),
-            shared_nouns: HashSet::new(),
+            words: IndexMap::from_iter([(String::new(), Sense::Plain)]),
+            shared_nouns: HashSet::default(),
             verbs_by_length: vec![],
             pieces: vec![],
-            piece_runs: HashMap::new(),
+            piece_runs: HashMap::default(),
             bearers: vec![],
             namesakes: vec![],
             afar: [SlotKind::Room, SlotKind::Anywhere]
                 .map(|kind| slots().any(|slot| slot.kind == kind)),
         };
-        let mut nouns = HashSet::new();
+        let mut nouns = HashSet::default();
         for thing in world.objects.iter().filter(|object| !object.traits.contains(Traits::ROOM)) {
-            let own: HashSet<_> =
-                phrases(thing).filter_map(|phrase| words.noun_of(phrase)).collect();
+            let own =
+                BTreeSet::from_iter(phrases(thing).filter_map(|phrase| words.noun_of(phrase)));
             words.shared_nouns.extend(own.into_iter().filter(|noun| !nouns.insert(noun.clone())));
         }
         words
@@ -169,7 +171,7 @@ impl<'w> Words<'w> {
         if is_room && !self.afar[0] {
             return vec![];
         }
-        let mut roles = IndexMap::<String, Role>::new();
+        let mut roles = IndexMap::<String, Role, RandomState>::default();
         // The player is "me", not "you".
         for (index, phrase) in phrases(object).enumerate().skip((id == ObjectId::PLAYER).into()) {
             let noun = self.noun_of(phrase).unwrap_or_default();

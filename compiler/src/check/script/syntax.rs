@@ -1,9 +1,9 @@
 //! Parses rule text with `syn`, which must not see Rust's keywords or unbounded nesting.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use syn::parse::Parser;
 use syn::spanned::Spanned;

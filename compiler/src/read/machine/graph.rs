@@ -1,6 +1,6 @@
 //! Checks that a machine's states and transitions fit together.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Machine, State};
 use crate::diagnostics::Diagnostics;
@@ -16,7 +16,7 @@ pub fn check(
     diagnostics: &mut Diagnostics,
 ) {
     let (states, errors) = (&machine.states, diagnostics.errors());
-    let mut index = HashMap::new();
+    let mut index = HashMap::default();
     for (place, State { name, .. }) in states.iter().enumerate() {
         let first = *index.entry(name.as_str()).or_insert(place);
         if first != place {
@@ -41,7 +41,7 @@ pub fn check(
             .help("leave the `*` on only one");
     }
 
-    let (mut edges, mut inputs, mut ways_out) = (vec![], HashMap::new(), vec![0; states.len()]);
+    let (mut edges, mut inputs, mut ways_out) = (vec![], HashMap::default(), vec![0; states.len()]);
     for transition in &machine.transitions {
         let [source, target] = [&transition.source, &transition.target].map(|name| {
             let found = index.get(name.as_str()).copied();

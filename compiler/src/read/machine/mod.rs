@@ -3,7 +3,7 @@
 mod grammars;
 mod graph;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::diagnostics::Diagnostics;
 use crate::model::{At, Choice, Model, Scene, Screens, Table, Text, Texts};
@@ -52,7 +52,7 @@ pub fn read(
         return None;
     }
     let id = |name: &Text| name.with(format!("{prefix}/{name}"));
-    let mut scenes = HashMap::new();
+    let mut scenes = HashMap::default();
     for state in &machine.states {
         scenes.insert(&state.name, (model.scenes.len(), state.is_end, state.delay.is_some()));
         let body = endings.get(&state.name).cloned();

@@ -1,7 +1,8 @@
 //! Writes a STAG game as the tables that an author could have written.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::actions::Action;
@@ -206,7 +207,7 @@ impl Translator<'_> {
     }
 
     fn rooms(&mut self, paths: &[[Text; 2]], model: &mut Model) {
-        let mut ways = HashMap::<usize, BTreeSet<usize>>::new();
+        let mut ways = HashMap::<usize, BTreeSet<usize>>::default();
         for path in paths {
             if let [Some(from), Some(to)] = path.each_ref().map(|end| self.location(end)) {
                 ways.entry(from).or_default().insert(to);
