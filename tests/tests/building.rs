@@ -83,8 +83,10 @@ fn edits_are_rebuilt(name: &str, main: &str, build_script: Option<&str>) {
         errors.contains("hall.toml:3:22") && errors.contains("did you mean `hall`?"),
         "{errors}"
     );
-    write("hall.toml", "[room.hall]\nname = 'New Hall'\n");
-    assert_eq!(play(), "Second\n\nNew Hall\n");
+    // It would end a literal or a comment, and rustc refuses the last letter in either.
+    let odd = "\" */ \\n; é\u{202e}";
+    write("hall.toml", &format!("[room.hall]\nname = '{odd}'\ntext = 'a{}{odd}'", " ".repeat(200)));
+    assert_eq!(play(), format!("Second\n\n{odd}\na{}{odd}\n", " ".repeat(200)));
 }
 
 #[test]

@@ -35,6 +35,7 @@ fn a_host_plays_asks_and_is_called() {
     let gauge = WORLD.find("gauge").expect("a known id");
     assert!(game.sees(ObjectId::PLAYER, gauge) && !game.reaches(ObjectId::PLAYER, gauge));
     assert!(game.is_listed(gauge));
+    assert_eq!((game.turns(), game.score()), (1, 0));
     assert_eq!(game.visible(ObjectId::PLAYER).count(), 3);
 
     assert_eq!(game.play("read gauge", &mut host), Status::Ended(Ending::Won));

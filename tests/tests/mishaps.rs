@@ -40,12 +40,11 @@ fn a_full_disk_is_reported_and_a_closed_pipe_changes_no_verdict() {
     let folder = Folder::new();
     let faults = String::from_iter((0..2000).map(|nth| format!("[thing.t{nth}]\n")));
     fs::write(folder.0.path().join("faulty.toml"), faults).unwrap();
-    for command in
-        ["test game", "solve game", "map game", "schema", "new other", "check --json faulty.toml"]
-    {
+    for command in ["test game", "map game", "schema", "new other", "check --json faulty.toml"] {
         folder.fails(&format!("talekiln {command} >/dev/full"), "No space left");
         folder.fails(&format!("rm -rf other; talekiln {command} &>/dev/full"), "");
     }
+    assert_eq!(folder.run("talekiln solve game >/dev/full").0, 2);
     folder.fails("talekiln play game >/dev/full", "could not be written");
     folder.fails("talekiln check --json faulty.toml | true", "");
     assert_eq!(folder.run("talekiln test game | true; talekiln schema | true"), (0, String::new()));

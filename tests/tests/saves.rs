@@ -32,6 +32,24 @@ fn a_save_of_format_1_opens_whole() {
 }
 
 #[test]
+fn a_shared_save_of_format_1_opens_whole() {
+    let shared = MANOR.replace("[game]", "[game]\nplayers = 3");
+    let mut new = Session::new(compile(&shared));
+    for line in ["look", "Ada: take bag. e", "Bo: wear hat", "Ada: w. say hello", "save"] {
+        new.play(line);
+    }
+    let mut old = Session::new(new.world);
+    let save = include_bytes!("../fixtures/manor-shared-v1.save").to_vec();
+    assert_eq!(
+        talekiln::Memory::restore(&mut old.game(), save),
+        (talekiln::Verdict::Done, String::new())
+    );
+    assert_eq!(old.story(), new.story());
+    let reply = old.play("Bo: i");
+    assert!(reply.contains("Ada says, \"hello\"") && reply.contains("a hat"), "{reply}");
+}
+
+#[test]
 fn what_cannot_carry_over_is_named() {
     let edited = MANOR
         .replace("rings", "peals")

@@ -91,6 +91,17 @@ fn play_board(target: &str, image: &Path, commands: &[&str]) -> (Emulator, Strin
     (board, text)
 }
 
+/// Every panic goes through `core::panicking`, which is never inlined, and the linker keeps only
+/// what can be reached.
+fn assert_cannot_panic(image: &Path) {
+    let symbols =
+        String::from_utf8(run(Command::new("readelf").arg("-sW").arg(image), "").stdout).unwrap();
+    assert!(symbols.contains("evaluate"), "{image:?} has no symbols");
+    let culprit =
+        symbols.lines().find(|symbol| symbol.contains("panic") || symbol.contains("alloc"));
+    assert_eq!(culprit, None, "{image:?}");
+}
+
 /// Types each command, goes on past each pause, and gives the page's own copy of the text.
 fn play_page(browser: &Browser, commands: &[&str]) -> String {
     browser.run(&format!(
@@ -139,7 +150,10 @@ fn the_program_gives_every_transcript() {
 #[ignore = "needs QEMU"]
 fn the_boards_give_every_transcript_and_keep_saves_over_a_reset() {
     for target in ["microbit", "riscv"] {
-        replay_everywhere(target, |image, commands| play_board(target, image, commands).1);
+        replay_everywhere(target, |image, commands| {
+            assert_cannot_panic(image);
+            play_board(target, image, commands).1
+        });
         let (mut board, _) =
             play_board(target, &build(&cave(), target, &[]).0, &["get coin", "save", "quit"]);
         assert!(board.send("i\n").contains("empty-handed"));
@@ -293,15 +307,7 @@ fn sizes() {
     ];
     let on_board = |world: &Path, options: &[&str], commands: &[&str]| {
         let (image, flash) = build(world, "microbit", options);
-        let symbols =
-            String::from_utf8(run(Command::new("readelf").arg("-sW").arg(&image), "").stdout)
-                .unwrap();
-        assert!(
-            symbols.contains("evaluate")
-                && !symbols.contains("panic")
-                && !symbols.contains("alloc"),
-            "{world:?} can panic or allocate"
-        );
+        assert_cannot_panic(&image);
         (flash, play_board("microbit", &image, commands).0.peak_ram())
     };
     let full = on_board(&cave(), &[], &[hard, tour].concat());

@@ -73,7 +73,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let command = Command::parse();
+    // From the solver, 1 is a verdict.
+    let failed = if matches!(command, Command::Solve(_)) { solve::FAULTY } else { 1 };
+    let outcome = match command {
         Command::New(new) => new.run(),
         Command::Check(check) => check.run(),
         Command::Play(play) => play.run(),
@@ -105,7 +108,7 @@ fn main() -> ExitCode {
         }
         Err(error) => {
             note!("error: {error}");
-            ExitCode::FAILURE
+            failed.into()
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::world::{WorldArgs, reported};
 
 const WELL: u8 = 0;
 pub const FLAWED: u8 = 1;
-const FAULTY: u8 = 2;
+pub const FAULTY: u8 = 2;
 const UNKNOWN: u8 = 3;
 /// The rest of a long list is only counted.
 const MOST_LISTED: usize = 20;

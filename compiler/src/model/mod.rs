@@ -209,7 +209,7 @@ tables! {
         means: Option<Text>,
         /// Any of "timeless", "after_ending" and "deliberate".
         is: Vec<Text>,
-        /// The name by which `without` leaves it out.
+        /// For stock verbs: a name by which `without` leaves several out.
         group: Option<Text>,
         /// Slots to guess or ask for, even where a pattern leaves them out.
         required: Vec<Text>,

@@ -1,5 +1,6 @@
 //! Walks the shapes of code: sequences, branches, locals, calls and loops.
 
+use itertools::Itertools;
 use talekiln_compiler::ir::{Expr, LocalId, Script};
 use talekiln_engine::tables::{ObjectId, Op, Service};
 
@@ -184,10 +185,15 @@ impl Walker<'_> {
                     walker.read(Part::Place(thing)).meets(&source)
                 });
             }
-            Expr::Service(Service::NextPath, _) => try_each(self, &model.rooms, &|walker, to| {
-                let exits = walker.exits(&source).into_iter().filter(|exit| exit.to == to);
-                exits.fold(false, |any, exit| walker.condition(&exit.when).may_hold() | any)
-            }),
+            Expr::Service(Service::NextPath, _) => {
+                let exits = self.exits(&source).into_iter().into_group_map_by(|exit| exit.to);
+                let goals: Values = exits.keys().map(|to| to.value()).collect();
+                try_each(self, &goals.within(&model.rooms), &|walker, to| {
+                    exits[&to]
+                        .iter()
+                        .fold(false, |any, exit| walker.condition(&exit.when).may_hold() | any)
+                })
+            }
             // What is seen comes in no fixed order.
             _ => self.repeat(|walker| {
                 try_each(walker, &model.things, &|walker, thing| {
