@@ -3,6 +3,7 @@
 mod oracle;
 mod worlds;
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -109,16 +110,17 @@ fn verdicts_agree_with_an_exhaustive_search() {
     let chosen = std::env::var("WORLDS")
         .ok()
         .and_then(|range| range.split("..").map(|end| end.parse().unwrap()).collect_tuple());
-    let (seeds, cores) =
-        (chosen.map_or(WORLDS, |(first, end)| first..end), rayon::current_num_threads());
+    let (seeds, cores) = (
+        Mutex::new(chosen.map_or(WORLDS, |(first, end)| first..end)),
+        rayon::current_num_threads(),
+    );
     let check = |seed| {
         let world = worlds::world(seed);
         compare(&world).map_err(|fault| format!("world {seed}: {fault}\n{}", world.text))
     };
     let (tallies, faults): (Vec<_>, Vec<_>) = std::thread::scope(|scope| {
-        let shares = (0..cores).map(|core| seeds.clone().skip(core).step_by(cores));
-        let threads =
-            shares.map(|share| scope.spawn(move || share.map(check).collect_vec())).collect_vec();
+        let work = || std::iter::from_fn(|| seeds.lock().unwrap().next()).map(check).collect_vec();
+        let threads = (0..cores).map(|_| scope.spawn(work)).collect_vec();
         threads.into_iter().flat_map(|thread| thread.join().unwrap()).partition_result()
     });
     let counts = tallies.into_iter().flatten().counts();
