@@ -99,7 +99,8 @@ impl<W: Tables> Reader<'_, '_, W> {
     fn verify(&mut self) -> Result<(), Verdict> {
         let (mut digest, mut chunk) = (CHECKSUM.digest(), [0; 64]);
         while self.offset < self.end {
-            let chunk = &mut chunk[..(self.end - self.offset).min(64)];
+            let chunk =
+                chunk.get_mut(..(self.end - self.offset).min(64)).ok_or(Verdict::Damaged)?;
             self.fill(chunk)?;
             digest.update(chunk);
         }

@@ -81,10 +81,11 @@ impl<W: Tables> State<'_, W> {
     /// Every seat, with the hash of its player's name.
     pub fn seat_keys(&self) -> impl Iterator<Item = (ObjectId, u16)> {
         let seats = &self.world.seats;
-        let cells = self.cells.as_ref().iter().skip(self.world.layout.seats as usize);
-        seats
-            .all()
-            .zip(cells.step_by(Seats::size(seats.own.len(), self.world.uses.extras)).copied())
+        let (first, size) = (
+            self.world.layout.seats as usize,
+            Seats::size(seats.own.len(), self.world.uses.extras),
+        );
+        seats.all().enumerate().map(move |(nth, seat)| (seat, self.get(first + nth * size)))
     }
 
     pub fn text_on(&self, seat: ObjectId, shelf: Shelf) -> &[u8] {
@@ -113,8 +114,10 @@ impl<W: Tables> State<'_, W> {
         if new.max(old) > text.len() {
             return false;
         }
-        text.copy_within(dropped..old, 0);
-        text[old - dropped..new].copy_from_slice(added);
+        // The slice's own ways to copy could panic.
+        let bytes = core::cell::Cell::from_mut(text).as_slice_of_cells();
+        let kept = bytes.get(dropped..old).unwrap_or_default().iter().map(core::cell::Cell::get);
+        bytes.iter().zip(kept.chain(added.iter().copied())).for_each(|(to, byte)| to.set(byte));
         *length = new as u16;
         true
     }
