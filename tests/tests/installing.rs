@@ -28,7 +28,9 @@ fn shell(folder: &Path, home: &Path, script: &str) -> String {
 
 /// The working tree as it stands, committed or not.
 const COPY: &str = "mkdir copy; git -C $ROOT ls-files -z --cached --others --exclude-standard | tar -C $ROOT --null --ignore-failed-read -cT - | tar -xC copy; cd copy";
-const INSTALL: &str = "cargo install --quiet --debug --config profile.dev.package.talekiln-compiler.opt-level=0 --root .. --target-dir $BUILT";
+/// With the workspace's tuning for tests undone, both installations share their third-party crates.
+const INSTALL: &str = r#"cargo install --quiet --debug --root .. --target-dir $BUILT \
+    --config=profile.dev.package.{'"*"',proc-macro2,'"syn@3"',toml,toml_parser,talekiln-{compiler,engine,solver}}.{opt-level=0,debug-assertions=true}"#;
 
 #[test]
 #[ignore = "needs the three Rust targets"]

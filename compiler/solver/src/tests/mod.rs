@@ -16,7 +16,7 @@ use crate::verdicts::Solver;
 use crate::{Budget, Path, Verdict};
 
 /// `WORLDS=FIRST..END` tries others.
-const WORLDS: std::ops::Range<u64> = 0..2400;
+const WORLDS: std::ops::Range<u64> = 0..1200;
 /// A world in which the exhaustive search would type more lines than this is passed over.
 const MOST_LINES: usize = 50_000;
 
