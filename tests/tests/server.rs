@@ -112,7 +112,9 @@ fn two_hundred_clients_at_once_leave_every_entity_in_one_place() {
         let mut held = server.connect();
         all_there.wait();
         for step in 0..25 {
-            let thing = THINGS[(number / 10 + step / 5) % 5];
+            // Those who hang up leave the rope alone, so that someone is sure to hear of taking it.
+            let things = &THINGS[usize::from(number % 10 == 1)..];
+            let thing = things[(number / 10 + step / 5) % things.len()];
             let (verb, noun) = [
                 ("get", thing),
                 ("goto", PLACES[(number + step) % 3]),
