@@ -55,6 +55,7 @@ fn a_failed_write_loses_nothing_and_can_be_tried_again() {
     let folder = Folder::new();
     folder.run("sed -i 's/Cloak/Cape/; s/$/\\r/' game/transcripts/*; cp -r game before");
     folder.fails("full; talekiln test game --accept", "cannot write game/transcripts/");
+    folder.fails("full; talekiln new absent/../game", "is not empty");
     assert_eq!(folder.run("diff -r game before").0, 0);
     folder.run("talekiln test game --accept");
     assert_eq!(folder.run("cat game/transcripts/* | grep -vc $'\\r$'").1, "0\n");

@@ -45,9 +45,11 @@ pub struct New {
 impl New {
     pub fn run(self) -> Outcome {
         let (folder, shown) = (std::path::absolute(&self.folder)?, self.folder.display());
-        if folder.read_dir().is_ok_and(|mut entries| {
-            entries.any(|entry| entry.is_ok_and(|entry| entry.file_name() != ".git"))
-        }) {
+        // Only a folder that is known to be empty may be written over, or cleared after a failure.
+        let mut entries = fs::create_dir_all(&folder)
+            .and_then(|()| folder.read_dir())
+            .map_err(|error| format!("cannot make {shown}: {error}"))?;
+        if entries.any(|entry| !entry.is_ok_and(|entry| entry.file_name() == ".git")) {
             return Err(format!("{shown} is not empty").into());
         }
         let given = folder.file_name().unwrap_or_default().to_string_lossy();
