@@ -140,6 +140,26 @@ impl<'a> Checker<'a> {
         found.pop().filter(|_| found.is_empty())
     }
 
+    /// A stock extra may call on another, which the author may have switched off or reworded.
+    pub(super) fn match_call<T: Clone>(
+        &mut self,
+        caller: Option<ActionId>,
+        command: &Text,
+        accept: Accept<'_, 'a, T>,
+    ) -> Option<Match<T>> {
+        let is_extra =
+            caller.is_some_and(|verb| self.verbs.list[verb.index()].keys.group.is_some());
+        if is_extra && self.is_library(command.span) {
+            let found = self.match_quietly(command, accept)?;
+            let verb = &self.verbs.list[found.action.index()];
+            return verb
+                .missing_slot(|slot| found.slots[slot].is_some())
+                .is_none()
+                .then_some(found);
+        }
+        self.match_command(command, accept)
+    }
+
     /// Reports a command that names no action, or more than one.
     pub(super) fn match_command<T: Clone>(
         &mut self,

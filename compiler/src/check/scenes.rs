@@ -1,5 +1,6 @@
 //! Scenes and their choices, whether they were written in TOML or as a state machine.
 
+use indexmap::IndexSet;
 use talekiln_engine::Style;
 use talekiln_engine::tables::{InputForm, Op, Service};
 
@@ -7,6 +8,7 @@ use super::Checker;
 use super::names::Name;
 use super::script::{Context, SlotName};
 use super::vars::LONGEST_VALUE;
+use crate::english;
 use crate::ir::{self, Expr, Script, Sign, Type};
 use crate::model::{At, Choice, LONGEST_DELAY, Model, Scene, Screens, Text};
 
@@ -138,9 +140,9 @@ impl Checker<'_> {
         let script = |expr| Script { expr, span: choice.span };
         let label = script(self.said(&choice.label, None, &before_typing));
         let numbered = ir::Choice {
+            form: InputForm::Label,
+            input: words_in(&label.expr),
             label,
-            form: InputForm::None,
-            input: String::new(),
             when: script(done.negated().and(when)),
             body: script(body),
         };
@@ -175,4 +177,16 @@ impl Checker<'_> {
     pub(super) fn rolls_dice(&self, expr: &Expr) -> bool {
         self.world.depends_on(expr, |expr| matches!(expr, Expr::Service(Service::Random, _)))
     }
+}
+
+/// The words that a label may print, in lower case.
+fn words_in(label: &Expr) -> String {
+    let mut words = IndexSet::new();
+    label.any(&mut |part| {
+        if let Expr::Print(text) = part {
+            words.extend(english::words(text).filter(|word| word.contains(char::is_alphanumeric)));
+        }
+        false
+    });
+    Vec::from_iter(words).join(" ")
 }

@@ -153,10 +153,11 @@ fn mixes(phrases: &[String]) -> (Vec<Box<str>>, usize, bool) {
 /// A line for each way to make each choice, and one that makes none. Also gives whether they are
 /// all there.
 fn lines(scene: &Scene, texts: &[Box<str>], phrases: &[String]) -> (Vec<Box<str>>, bool) {
+    let inputs = || scene.choices.iter().filter(|choice| choice.form != InputForm::Label);
     // This goes on from `start` as no input does, so that no longer input can take the line.
     let unlike = |start: &str| {
         let is_taken = |filler: &str| {
-            scene.choices.iter().any(|choice| {
+            inputs().any(|choice| {
                 choice.input.to_lowercase().starts_with(&(start.to_lowercase() + &filler[..1]))
             })
         };
@@ -166,7 +167,7 @@ fn lines(scene: &Scene, texts: &[Box<str>], phrases: &[String]) -> (Vec<Box<str>
             .map(|filler| format!("{start}{filler}"))
     };
     let (mut lines, mut starts) = (vec![], vec![String::new()]);
-    for choice in scene.choices.iter().filter(|choice| choice.form != InputForm::None) {
+    for choice in inputs() {
         lines.push(choice.input.clone());
         if choice.form != InputForm::Whole {
             lines.extend(
@@ -178,10 +179,8 @@ fn lines(scene: &Scene, texts: &[Box<str>], phrases: &[String]) -> (Vec<Box<str>
             starts.extend((choice.form == InputForm::Prefix).then(|| choice.input.clone()));
         }
     }
-    let is_shadowed = scene
-        .choices
-        .iter()
-        .any(|choice| choice.input.starts_with(|first: char| first.is_ascii_digit()));
+    let is_shadowed =
+        inputs().any(|choice| choice.input.starts_with(|first: char| first.is_ascii_digit()));
     for number in
         1..=scene.choices.iter().filter(|choice| choice.label.expr != Expr::Nothing).count()
     {

@@ -255,7 +255,7 @@ impl Code<'_, '_> {
             };
             (is_sound && suits && common(kind, need.value_type()).is_some()).then_some(value)
         };
-        let Some(found) = self.checker.match_command(command, &mut value_of) else {
+        let Some(found) = self.checker.match_call(context.verb, command, &mut value_of) else {
             return Expr::Nothing;
         };
         let actor = match split_actor(command).0 {

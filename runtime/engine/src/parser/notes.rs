@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::{Command, Words};
 use crate::engine::{Engine, Span};
 use crate::tables::layout::{LINE, NOTE};
-use crate::tables::{Cell, Message, ObjectId, Sense, Tables, WordId, lexeme};
+use crate::tables::{Cell, Message, ObjectId, Sense, Tables, WordId, words_of};
 
 pub(super) type Line = ArrayVec<u8, LINE>;
 
@@ -144,14 +144,6 @@ impl<W: Tables> Engine<'_, W> {
         {
             return false;
         }
-        let words_of = |text| {
-            let mut at = 0;
-            core::iter::from_fn(move || {
-                let range = lexeme(text, at)?;
-                at = range.end;
-                <[u8]>::get(text, range)
-            })
-        };
         words_of(phrase).all(|wanted| {
             words_of(line).any(|word| vocabulary.fold(word).is_some_and(|word| *word == *wanted))
         })

@@ -3,7 +3,9 @@
 use super::notes::Line;
 use super::{Command, Words};
 use crate::engine::{Engine, Flow, Span};
-use crate::tables::{Choice, Extras, InputForm, Manner, Message, ObjectId, Scene, Tables};
+use crate::tables::{
+    Choice, Extras, InputForm, Manner, Message, ObjectId, Scene, Tables, words_of,
+};
 
 /// How much of the line a choice's own input covers, and whether its case is the same too.
 type Closeness = (usize, bool);
@@ -55,7 +57,9 @@ impl<W: Tables> Engine<'_, W> {
         let own = own.map(|own| own.1).or_else(|| self.numbered(scene, &typed));
         if own.is_none() && self.is_about_the_game() {
             self.obey_from(0, ObjectId::PLAYER);
-        } else if let Some(choice) = own.or(fallback.map(|fallback| fallback.1)) {
+        } else if let Some(choice) =
+            own.or(fallback.map(|fallback| fallback.1)).or_else(|| self.labelled(scene, &folded))
+        {
             self.choose(choice, &typed);
         } else if self.runs_on(scene) {
             self.state.mark();
@@ -78,6 +82,18 @@ impl<W: Tables> Engine<'_, W> {
         let number: usize =
             str::from_utf8(typed.strip_suffix(b".").unwrap_or(typed)).ok()?.parse().ok()?;
         scene.choices.iter().filter(|choice| self.is_offered(choice)).nth(number.checked_sub(1)?)
+    }
+
+    /// The one choice whose label has every word of the line. A letter is meant as a command.
+    fn labelled<'s>(&mut self, scene: &'s Scene, folded: &[u8]) -> Option<&'s Choice> {
+        let typed = || words_of(folded).filter(|word| !matches!(word, [b'!'..=b'/' | b':'..=b'?']));
+        typed().find(|word| word.len() > 1)?;
+        let mut fitting = scene.choices.iter().filter(|choice| {
+            let label = self.world.literal(choice.folded);
+            typed().all(|word| words_of(label).any(|other| other == word))
+                && self.is_offered(choice)
+        });
+        fitting.next().filter(|_| fitting.next().is_none())
     }
 
     /// Whether the line is something like `undo` or `save`.

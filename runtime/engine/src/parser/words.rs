@@ -81,6 +81,21 @@ impl Vocabulary {
             return Some((Token { word, sense, span: Span::new(start, end) }, next));
         }
     }
+
+    /// Whether a surname comes at `from`, perhaps after more initials, and not a new command.
+    #[cold]
+    fn has_surname(&self, text: &[u8], mut from: usize, may_be_unknown: bool) -> bool {
+        while let Some((token, next)) = self.odd_token(text, from) {
+            if !token.is_letter_and_stop(text) {
+                let is_verb = self.verbs_by_length.last().is_some_and(|&end| token.word < end);
+                let fits = if token.word == WordId::UNKNOWN { may_be_unknown } else { !is_verb };
+                // Before a comma, it is someone who is given an order.
+                return fits && token.sense == Sense::Plain && text.get(next) != Some(&b',');
+            }
+            from = usize::from(token.span.end) + 1;
+        }
+        false
+    }
 }
 
 /// The number that `tokens` start with, and how many of them it takes up.
@@ -140,6 +155,13 @@ impl Words {
             } else {
                 let Some((token, next)) = vocabulary.odd_token(text, start) else { break };
                 at = next;
+                if token.is_letter_and_stop(text) && !self.tokens.is_empty() {
+                    // After "go w.", an unknown word is more likely a mistyped verb.
+                    let is_way =
+                        self.tokens.len() == 1 && matches!(token.sense, Sense::Direction(_));
+                    let after = usize::from(token.span.end) + 1;
+                    at = if vocabulary.has_surname(text, after, !is_way) { after } else { at };
+                }
                 self.add_unusual(token)
             };
             if !goes_on {
@@ -205,6 +227,10 @@ impl Words {
 }
 
 impl Token {
+    fn is_letter_and_stop(&self, text: &[u8]) -> bool {
+        matches!(text.get(self.span.start.into()..), Some([b'a'..=b'z' | b'A'..=b'Z', b'.', ..]))
+    }
+
     #[inline]
     pub fn is_joint(&self) -> bool {
         matches!(self.sense, Sense::And | Sense::Comma)

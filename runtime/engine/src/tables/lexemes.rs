@@ -54,6 +54,16 @@ pub fn lexeme(text: &[u8], mut from: usize) -> Option<Range<usize>> {
     Some(from..end)
 }
 
+/// Each word and punctuation mark.
+pub(crate) fn words_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut at = 0;
+    core::iter::from_fn(move || {
+        let range = lexeme(text, at)?;
+        at = range.end;
+        text.get(range)
+    })
+}
+
 /// The next word from `from` on. Anything but a letter, a digit or `_` parts two words.
 pub fn keyword(text: &[u8], mut from: usize) -> Option<Range<usize>> {
     let gap = |at: usize| match text.get(at..) {

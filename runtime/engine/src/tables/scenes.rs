@@ -31,8 +31,8 @@ pub struct Choice {
 /// How a line must match a choice's input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputForm {
-    /// It can only be chosen by number.
-    None,
+    /// It is chosen by its number, or by words of its label, which are its input.
+    Label,
     Whole,
     /// The input, and then anything.
     Prefix,
