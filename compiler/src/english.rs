@@ -59,20 +59,33 @@ pub fn fold_letter(letter: char) -> char {
 
 /// The words and marks of a text, cut and folded as the parser would.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
+    lexemes(text).map(fold)
+}
+
+/// The same, as they are written.
+pub fn lexemes(text: &str) -> impl Iterator<Item = &str> {
     cut(text, lexeme)
+}
+
+pub fn is_mark(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_punctuation())
+}
+
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The same for a keyword command, where all punctuation only parts words.
 pub fn keywords(text: &str) -> Vec<String> {
-    cut(text, keyword).collect()
+    cut(text, keyword).map(fold).collect()
 }
 
-fn cut(text: &str, next: fn(&[u8], usize) -> Option<Range<usize>>) -> impl Iterator<Item = String> {
+fn cut(text: &str, next: fn(&[u8], usize) -> Option<Range<usize>>) -> impl Iterator<Item = &str> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let range = next(text.as_bytes(), at)?;
         at = range.end;
-        Some(fold(&text[range]))
+        Some(&text[range])
     })
 }
 
@@ -97,12 +110,10 @@ pub fn indefinite_article(name: &str) -> &'static str {
 
 /// Splits a name after its main noun: "bag" and " of gold".
 pub fn split_head<'a>(name: &'a str, links: &[String]) -> (&'a str, &'a str) {
-    let is_link = |&at: &usize| {
-        name[at + 1..]
-            .split_once(' ')
-            .is_some_and(|(word, _)| links.iter().any(|link| link == word))
-    };
-    name.split_at(name.match_indices(' ').map(|(at, _)| at).find(is_link).unwrap_or(name.len()))
+    let spaces = || (0..name.len()).filter(|&at| name.as_bytes()[at] == b' ');
+    let is_link =
+        |&(at, next): &(usize, usize)| links.iter().any(|link| *link == name[at + 1..next]);
+    name.split_at(spaces().zip(spaces().skip(1)).find(is_link).map_or(name.len(), |link| link.0))
 }
 
 /// For one-line scenery, which has nowhere to say so.
@@ -129,7 +140,7 @@ pub fn plural(name: &str, links: &[String]) -> String {
             }
             None => ("", "s"),
         };
-    format!("{before}{}{new}{tail}", &noun[..noun.len() - old.len()])
+    [before, &noun[..noun.len() - old.len()], new, tail].concat()
 }
 
 #[cfg(test)]

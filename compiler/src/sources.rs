@@ -104,6 +104,10 @@ impl Sources {
                 && !line.starts_with("[[")
         });
         let line = telling.next().unwrap_or("");
+        // What follows a text on its line is no part of it.
+        let is_inside_text = file.text[..start].ends_with(['"', '\'']);
+        let closed = ["\" }", "\" #", "\", "].iter().filter_map(|end| line.find(end)).min();
+        let line = &line[..closed.filter(|_| is_inside_text).unwrap_or(line.len())];
         let line = if line.contains('=') {
             line
         } else {

@@ -1,5 +1,6 @@
 //! A firmware image under QEMU, played a line at a time.
 
+use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
@@ -18,6 +19,15 @@ pub struct Emulator {
 impl Emulator {
     /// Gives it with the game's opening.
     pub fn start(target: &str, image: &Path) -> (Self, String) {
+        Self::start_with(target, image, &[])
+    }
+
+    /// The same, with a log for [`Self::instructions`].
+    pub fn traced(target: &str, image: &Path) -> Self {
+        Self::start_with(target, image, &["-singlestep", "-d", "exec,nochain", "-D", "trace"]).0
+    }
+
+    fn start_with(target: &str, image: &Path, options: &[&str]) -> (Self, String) {
         let folder = tempfile::tempdir().expect("a folder");
         let mut qemu =
             Command::new(if target == "riscv" { "qemu-system-riscv32" } else { "qemu-system-arm" });
@@ -28,7 +38,7 @@ impl Emulator {
         } else {
             ["-M", "microbit", "-device", &paint]
         });
-        qemu.args([
+        qemu.args(options).args([
             "-display",
             "none",
             "-serial",
@@ -63,6 +73,13 @@ impl Emulator {
             text.extend(byte);
         }
         String::from_utf8(text).expect("UTF-8")
+    }
+
+    /// How many instructions it has run so far. Those of the board's own code are left out, since
+    /// they include waiting for the port.
+    pub fn instructions(&self) -> usize {
+        let trace = BufReader::new(File::open(self.folder.path().join("trace")).expect("a trace"));
+        trace.lines().map_while(Result::ok).filter(|line| !line.contains("talekiln_board")).count()
     }
 
     /// The most RAM that a micro:bit has used. All of the game is on the stack.

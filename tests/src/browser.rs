@@ -69,6 +69,27 @@ impl Browser {
         self.post(&format!("{}/click", self.find(selector)), json!({}));
     }
 
+    /// Types each command, goes on past each pause, and gives the page's own copy of the text.
+    pub fn play(&self, commands: &[&str]) -> String {
+        self.run(&format!(
+            "const [line, form, offers] = ['line', 'form', 'offers'].map(id => document.getElementById(id));
+             for (const command of {}.concat([null])) {{
+               while (form.ariaBusy == 'true') {{
+                 offers.firstChild?.click();
+                 await new Promise(resolve => setTimeout(resolve));
+               }}
+               if (command != null) {{ line.value = command; form.requestSubmit(); }}
+             }}
+             let blob;
+             const real = URL.createObjectURL;
+             URL.createObjectURL = given => (blob = given, 'javascript:');
+             document.getElementById('transcript').click();
+             URL.createObjectURL = real;
+             return blob.text();",
+            serde_json::json!(commands)
+        ))
+    }
+
     /// Runs the body of an async function.
     #[track_caller]
     pub fn run(&self, script: &str) -> String {

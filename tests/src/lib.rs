@@ -3,6 +3,7 @@
 #[cfg(unix)]
 pub mod board;
 pub mod browser;
+pub mod builds;
 pub mod callgrind;
 pub mod cases;
 pub mod fuzz;

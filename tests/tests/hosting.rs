@@ -99,3 +99,18 @@ mod board {
         );
     }
 }
+
+/// It needs a process with its own input, so the test runs itself.
+#[test]
+fn play_with_takes_its_options_and_not_the_command_line() {
+    if std::env::var_os("IS_THE_GAME").is_some() {
+        let options = talekiln::Options { seed: Some(1), plain: true };
+        talekiln::play_with(&WORLD, &mut vec![0; WORLD.memory()], options);
+        return;
+    }
+    let mut game = std::process::Command::new(std::env::current_exe().unwrap());
+    let output =
+        talekiln_tests::programs::run(game.arg("play_with").env("IS_THE_GAME", ""), "wait\n");
+    let said = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && said.contains("> wait\nA moment goes by."), "{said}");
+}

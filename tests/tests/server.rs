@@ -212,6 +212,6 @@ fn the_client_plays_on_our_server_and_on_others() {
                 text.contains('\x04').then_some(stream)
             })
         });
-        assert_eq!(connect(port, "look\nlook\nlook\n"), (Some(1), "a\nb[2J\n".into()));
+        assert_eq!(connect(port, "look\nlook\nlook\n"), (Some(1), "a\nb\u{FFFD}[2J\n".into()));
     });
 }

@@ -241,3 +241,15 @@ fn faults_name_their_place() {
     assert!(reports.iter().all(|report| report.contains("-->")), "{reports:#?}");
     insta::assert_snapshot!(reports.join("\n\n"));
 }
+
+#[test]
+fn a_default_describes_the_nodes_after_it_in_its_own_graph() {
+    let entities = ENTITIES
+        .replace("rope [description = \"A rope\"];", "nail; node [description = Junk]; rope;")
+        .replace("well [description = \"A well\"]", "well");
+    let mut game = compile(&entities, &xml(&[])).0.unwrap();
+    let seen = game.play("look");
+    assert_eq!(seen.matches("Junk").count(), 1, "{seen}");
+    assert!(seen.lines().any(|line| line.contains("rope") && line.contains("Junk")), "{seen}");
+    assert!(seen.contains("A bell"), "{seen}");
+}

@@ -2,52 +2,16 @@
 //! targets, so only `.ci/run` asks for them.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
-use std::sync::LazyLock;
+use std::process::Command;
 
 use talekiln_tests::board::Emulator;
 use talekiln_tests::browser::Browser;
+use talekiln_tests::builds::{build, try_build};
 use talekiln_tests::callgrind::{SET_UP, TOUR, measure};
-use talekiln_tests::programs::{build_folder, commands, games, program, root, run};
+use talekiln_tests::programs::{build_folder, commands, games, root, run};
 
 const EXTRAS: &str =
     "lists,questions,typos,undo,again,saves,meta,chatter,travel,conversation,orders";
-
-static TALEKILN: LazyLock<PathBuf> = LazyLock::new(|| program("talekiln"));
-
-fn try_build(world: &Path, target: &str, options: &[&str]) -> (Output, PathBuf) {
-    let folder = build_folder().join("targets");
-    std::fs::create_dir_all(&folder).unwrap();
-    let test = std::thread::current().name().unwrap().to_owned();
-    let file = folder.join(format!(
-        "{test}-{}-{}.{target}",
-        world.file_stem().unwrap().display(),
-        options.len()
-    ));
-    let file = if target == "web" { file.with_extension("html") } else { file };
-    let mut command = Command::new(&*TALEKILN);
-    command
-        .arg("build")
-        .arg(world)
-        .args(["--target", target, "--seed", "0", "-o"])
-        .arg(&file)
-        .args(options);
-    (run(command.env("XDG_CACHE_HOME", &folder).current_dir(std::env::temp_dir()), ""), file)
-}
-
-/// Gives the file, and the first size that was printed.
-fn build(world: &Path, target: &str, options: &[&str]) -> (PathBuf, usize) {
-    let (output, file) = try_build(world, target, options);
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    (
-        file,
-        String::from_utf8(output.stdout)
-            .unwrap()
-            .split(' ')
-            .find_map(|word| word.parse().ok())
-            .unwrap(),
-    )
-}
 
 fn written(name: &str, text: &str) -> PathBuf {
     let path = build_folder().join(name);
@@ -102,27 +66,6 @@ fn assert_cannot_panic(image: &Path) {
     assert_eq!(culprit, None, "{image:?}");
 }
 
-/// Types each command, goes on past each pause, and gives the page's own copy of the text.
-fn play_page(browser: &Browser, commands: &[&str]) -> String {
-    browser.run(&format!(
-        "const [line, form, offers] = ['line', 'form', 'offers'].map(id => document.getElementById(id));
-         for (const command of {}.concat([null])) {{
-           while (form.ariaBusy == 'true') {{
-             offers.firstChild?.click();
-             await new Promise(resolve => setTimeout(resolve));
-           }}
-           if (command != null) {{ line.value = command; form.requestSubmit(); }}
-         }}
-         let blob;
-         const real = URL.createObjectURL;
-         URL.createObjectURL = given => (blob = given, 'javascript:');
-         document.getElementById('transcript').click();
-         URL.createObjectURL = real;
-         return blob.text();",
-        serde_json::json!(commands)
-    ))
-}
-
 #[test]
 #[ignore = "needs x86-64 Linux"]
 fn the_program_gives_every_transcript() {
@@ -174,7 +117,7 @@ fn the_page_gives_every_transcript() {
         browser.open(page);
         browser.run("localStorage.clear()");
         browser.open(page);
-        play_page(&browser, commands)
+        browser.play(commands)
     });
 }
 
@@ -222,7 +165,7 @@ fn the_page_resumes_trades_saves_and_keeps_text_as_text() {
 
     // A later build of the game takes up the same place.
     browser.open(&build(&cave(), "web", &[]).0);
-    assert!(play_page(&browser, &["i"]).ends_with("You are carrying a tiny key.\n"));
+    assert!(browser.play(&["i"]).ends_with("You are carrying a tiny key.\n"));
 }
 
 #[test]

@@ -4,10 +4,10 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
-use talekiln_server::{PORT, is_unprintable};
+use talekiln_server::PORT;
 
 use crate::Outcome;
-use crate::output::note;
+use crate::output::{note, printable};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 const LONGEST_REPLY: u64 = 16 << 20;
@@ -71,8 +71,7 @@ impl Connect {
         if BufReader::new(stream.take(LONGEST_REPLY)).read_until(0x04, &mut reply)? == 0 {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        let text = String::from_utf8_lossy(&reply);
-        let text = text.replace(|letter| is_unprintable(letter) && !"\n\t".contains(letter), "");
-        Ok(format!("{}\n", text.trim_end()))
+        let text = String::from_utf8_lossy(&reply).replace(['\r', '\x04'], "");
+        Ok(format!("{}\n", printable(text.trim_end())))
     }
 }

@@ -1,5 +1,7 @@
 //! Kinds hand their keys down to things; kinds and regions are also sets that rules can name.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 use talekiln_engine::tables::ObjectId;
 
@@ -11,9 +13,9 @@ use crate::model::{At, Model, Text, Thing};
 const MOST_KINDS: usize = 250;
 
 /// A thing with all that its kinds give it.
-pub struct FullThing {
+pub struct FullThing<'m> {
     pub id: Text,
-    pub keys: Thing,
+    pub keys: Cow<'m, Thing>,
     /// Indices of its kinds and of theirs, the nearest first.
     pub kinds: Vec<usize>,
     pub object: ObjectId,
@@ -21,12 +23,12 @@ pub struct FullThing {
 
 impl Checker<'_> {
     /// Gives the player, and then every thing.
-    pub(super) fn apply_kinds(
+    pub(super) fn apply_kinds<'m>(
         &mut self,
-        model: &Model,
+        model: &'m Model,
         player: Thing,
         stock_player: At<Thing>,
-    ) -> Vec<FullThing> {
+    ) -> Vec<FullThing<'m>> {
         let index: HashMap<_, _> =
             model.kinds.iter().enumerate().map(|(index, kind)| (kind.0.as_str(), index)).collect();
         for (own, (id, kind)) in model.kinds.iter().enumerate() {
@@ -34,17 +36,17 @@ impl Checker<'_> {
                 self.error(id.span, format!("`{id}` is a kind of itself"));
             }
         }
-        let player = (stock_player.with("player".to_owned()), player);
+        let player = (stock_player.with("player".to_owned()), Cow::Owned(player));
         let mut things: Vec<_> = [player]
             .into_iter()
-            .chain(model.things.iter().cloned())
+            .chain(model.things.iter().map(|(id, keys)| (id.clone(), Cow::Borrowed(keys))))
             .map(|(id, mut keys)| {
                 let kinds = self.ancestry(&keys, model, &index);
-                kinds.iter().for_each(|&kind| inherit(&mut keys, &model.kinds[kind].1));
+                kinds.iter().for_each(|&kind| inherit(keys.to_mut(), &model.kinds[kind].1));
                 FullThing { id, keys, kinds, object: ObjectId::NONE }
             })
             .collect();
-        inherit(&mut things[0].keys, &stock_player);
+        inherit(things[0].keys.to_mut(), &stock_player);
         things
     }
 

@@ -87,6 +87,7 @@ pub fn check(
     checker.world.extras.set(Extras::SCENES, !model.scenes.is_empty());
     checker.check_words(&library.words, &model.words);
 
+    let verbs = std::mem::take(&mut model.verbs);
     let player = model.player.take().unwrap_or_default();
     let things = checker.apply_kinds(
         &model,
@@ -103,7 +104,7 @@ pub fn check(
     checker.mark_stairways();
     checker.declare_vars(&model, &things);
     checker.declare_defines(&library, &model);
-    checker.declare_verbs(library.verbs, std::mem::take(&mut model.verbs));
+    checker.declare_verbs(library.verbs, verbs);
 
     checker.check_messages(&library.messages, &model.messages);
     checker.check_thing_texts(&things, &scenery);
@@ -111,6 +112,7 @@ pub fn check(
     checker.check_verbs();
     checker.check_verb_keywords();
     let replies = checker.replies(&model, &player);
+    drop(things);
     model.rules.extend(replies);
     checker.check_rules(&model.rules, &model.timers);
     checker.check_questions(model.goal.as_ref());
@@ -186,12 +188,8 @@ impl Checker<'_> {
         };
         self.required(&game.start, "start", span);
         if let Some(title) = self.required(&game.title, "title", span) {
-            self.world.title = title
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-                .replace("{{", "{")
-                .replace("}}", "}");
+            self.world.title =
+                crate::english::single_spaced(title).replace("{{", "{").replace("}}", "}");
             let id = game.id.as_ref().unwrap_or(title);
             let words: Vec<_> = id
                 .split(|letter: char| !letter.is_alphanumeric())

@@ -148,7 +148,7 @@ impl Checker<'_> {
         };
         let typed = choice.input.iter().map(|written| {
             self.forbid_controls(written);
-            let input = written.split_whitespace().collect::<Vec<_>>().join(" ");
+            let input = english::single_spaced(written);
             if input.len() > LONGEST_VALUE {
                 self.error(
                     written.span,

@@ -8,7 +8,7 @@ use super::kinds::FullThing;
 use super::names::Name;
 use super::script::Context;
 use crate::english;
-use crate::ir::Object;
+use crate::ir::{Object, Script};
 use crate::model::{At, Form, Model, Text, Thing};
 use crate::sources::Span;
 
@@ -63,11 +63,11 @@ const BRIGHTNESS: [(&str, Light); 4] = [
 
 impl Checker<'_> {
     /// Gives none if there are too many to go on.
-    pub(super) fn declare_objects(
+    pub(super) fn declare_objects<'m>(
         &mut self,
         model: &Model,
-        mut things: Vec<FullThing>,
-    ) -> Option<Vec<FullThing>> {
+        mut things: Vec<FullThing<'m>>,
+    ) -> Option<Vec<FullThing<'m>>> {
         let mut objects = things
             .iter()
             .map(|thing| self.thing_facts(&thing.id, &thing.keys))
@@ -81,6 +81,7 @@ impl Checker<'_> {
                 .iter()
                 .filter(|object| object.traits.intersects(Traits::HOLDER))
                 .count();
+        self.world.objects.reserve(1 + model.rooms.len() + things.len());
         self.world.objects.push(Object::new("", Span::default(), ObjectId::NONE));
         things[0].object = self.add_object(objects.next()?)?;
         self.names.insert("player".to_owned(), things[0].id.with(Name::Object(ObjectId::PLAYER)));
@@ -242,12 +243,9 @@ impl Checker<'_> {
 
     /// A name, a tag or an article, which never changes and so has no `{…}`.
     pub(super) fn plain_name(&mut self, name: &Text) -> String {
-        let plain = name.split_whitespace().collect::<Vec<_>>().join(" ");
-        if !self
-            .typeable_words(name)
-            .iter()
-            .any(|word| word.chars().any(|letter| !letter.is_ascii_punctuation()))
-        {
+        let plain = english::single_spaced(name);
+        self.check_typeable(name);
+        if english::lexemes(name).all(english::is_mark) {
             self.error(name.span, "this needs a word that a player can type");
         } else if plain.len() > LONGEST_NAME {
             self.error(name.span, format!("a name can have at most {LONGEST_NAME} bytes"));
@@ -286,16 +284,20 @@ impl Checker<'_> {
     ) {
         for FullThing { id, keys, object, .. } in things {
             let mut check = |text: &Option<Text>, key| {
-                self.optional_text(text, Context::about(*object, format!("{id}.{key}")))
+                let Some(text) = text else { return Script::default() };
+                self.text(text, Context::about(*object, [id, ".", key].concat()))
             };
             let texts = [
                 check(&keys.text, "text"),
                 check(&keys.inside, "inside"),
                 check(&keys.appears, "appears"),
             ];
-            for heap in self.world.heaps(*object) {
+            let heaps = self.world.heaps(*object);
+            let copies =
+                std::iter::repeat_n(texts, self.world.objects[object.index()].heaps.into());
+            for (heap, texts) in heaps.zip(copies) {
                 let heap = &mut self.world.objects[heap.index()];
-                [heap.text, heap.inside, heap.appears] = texts.clone();
+                [heap.text, heap.inside, heap.appears] = texts;
             }
         }
         for (object, key, text) in scenery {

@@ -109,14 +109,20 @@ impl Checker<'_> {
         }
     }
 
-    /// The words of a name or a pattern. One that is too long to type is reported.
+    /// The words of a name or a pattern.
     pub(super) fn typeable_words(&mut self, text: &Text) -> Vec<String> {
-        let words: Vec<_> = english::words(text).collect();
+        self.check_typeable(text);
+        english::words(text).collect()
+    }
+
+    pub(super) fn check_typeable(&mut self, text: &Text) {
         self.forbid_controls(text);
-        if let Some(long) = words.iter().find(|word| word.len() > LONGEST_WORD - "es".len()) {
+        let longest = LONGEST_WORD - "es".len();
+        // Folding makes a word at most half as long again.
+        let suspects = english::lexemes(text).filter(|word| word.len() > longest / 2);
+        if let Some(long) = suspects.map(english::fold).find(|word| word.len() > longest) {
             self.error(text.span, format!("`{long}` is too long for a player to type"))
-                .help(format!("such a word can have {} bytes", LONGEST_WORD - "es".len()));
+                .help(format!("such a word can have {longest} bytes"));
         }
-        words
     }
 }

@@ -39,6 +39,9 @@ impl<'w> Assembler<'w> {
         packer: Option<Packer>,
         diagnostics: &'w mut Diagnostics,
     ) -> Self {
+        let mut blocks =
+            IndexMap::with_capacity_and_hasher(2 * world.objects.len(), RandomState::default());
+        blocks.insert(vec![Op::Return as u8], Code::NONE);
         Self {
             world,
             folder,
@@ -49,7 +52,7 @@ impl<'w> Assembler<'w> {
             services: 0,
             letters: IndexSet::new(),
             code: vec![Op::Return as u8],
-            blocks: IndexMap::from_iter([(vec![Op::Return as u8], Code::NONE)]),
+            blocks,
             routines: IndexMap::new(),
         }
     }
@@ -60,6 +63,9 @@ impl<'w> Assembler<'w> {
 
     /// Gives no code if it comes to `default`, which is what the engine then assumes.
     pub fn script_unless(&mut self, script: &Script, default: &Expr) -> Code {
+        if script.expr == *default {
+            return Code::NONE;
+        }
         match self.folder.fold(script.expr.clone()) {
             Expr::Literal(text) => self.literal(&text),
             folded if folded == *default => Code::NONE,

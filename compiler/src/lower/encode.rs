@@ -31,23 +31,26 @@ impl Instruction {
 }
 
 pub fn encode(instructions: &[Instruction]) -> Vec<u8> {
-    let mut bytes = vec![];
-    for (instruction, operand) in instructions.iter().zip(operands(instructions)) {
+    let (operands, size) = operands(instructions);
+    let mut bytes = Vec::with_capacity(size);
+    for (instruction, operand) in instructions.iter().zip(operands) {
         let [lowest, higher @ ..] = operand.to_le_bytes();
         let higher = higher[..extensions(operand)].iter().rev();
         bytes.extend(higher.flat_map(|&byte| [Op::Extend as u8, byte]));
-        let whole = [&[instruction.op as u8], &instruction.arguments[..], &[lowest]].concat();
-        bytes.extend(&whole[..instruction.op.size()]);
+        let whole = [instruction.op as u8].into_iter().chain(instruction.arguments.iter().copied());
+        bytes.extend(whole.chain([lowest]).take(instruction.op.size()));
         bytes.extend(instruction.text());
     }
     bytes
 }
 
-/// A jump that grows makes those around it longer, so this goes round until none does.
-fn operands(instructions: &[Instruction]) -> Vec<u32> {
+/// A jump that grows makes those around it longer, so this goes round until none does. Also gives
+/// the size of the whole.
+fn operands(instructions: &[Instruction]) -> (Vec<u32>, usize) {
     let mut operands = vec![0; instructions.len()];
     loop {
-        let mut starts = vec![0];
+        let mut starts = Vec::with_capacity(instructions.len() + 1);
+        starts.push(0);
         for (instruction, &operand) in instructions.iter().zip(&operands) {
             starts.push(starts[starts.len() - 1] + instruction.size(operand));
         }
@@ -58,7 +61,7 @@ fn operands(instructions: &[Instruction]) -> Vec<u32> {
         };
         let next: Vec<_> = instructions.iter().zip(&starts[1..]).map(operand).collect();
         if next.iter().zip(&operands).all(|(new, old)| extensions(*new) == extensions(*old)) {
-            return next;
+            return (next, starts[instructions.len()]);
         }
         operands = next;
     }

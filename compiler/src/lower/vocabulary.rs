@@ -1,9 +1,7 @@
 //! Numbers every word, and builds the tag map, the pattern table and each object's terms.
 
-use std::collections::BTreeSet;
-
 use foldhash::fast::RandomState;
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use indexmap::{IndexMap, IndexSet};
 use phf_generator::ptrhash::generate_hash_with_hash_fn;
 use talekiln_engine::tables::{
@@ -47,11 +45,17 @@ impl<'w> Words<'w> {
             afar: [SlotKind::Room, SlotKind::Anywhere]
                 .map(|kind| slots().any(|slot| slot.kind == kind)),
         };
-        let mut nouns = HashSet::default();
-        for thing in world.objects.iter().filter(|object| !object.traits.contains(Traits::ROOM)) {
-            let own =
-                BTreeSet::from_iter(phrases(thing).filter_map(|phrase| words.noun_of(phrase)));
-            words.shared_nouns.extend(own.into_iter().filter(|noun| !nouns.insert(noun.clone())));
+        let mut bearers = HashMap::with_capacity(world.objects.len());
+        for (id, thing) in
+            world.with_ids().filter(|(_, object)| !object.traits.contains(Traits::ROOM))
+        {
+            for phrase in phrases(thing) {
+                let Some(noun) = words.noun_of(phrase) else { continue };
+                match bearers.get(&noun) {
+                    Some(&first) if first != id => _ = words.shared_nouns.insert(noun),
+                    _ => _ = bearers.insert(noun, id),
+                }
+            }
         }
         words
     }
@@ -161,9 +165,7 @@ impl<'w> Words<'w> {
 
     pub fn noun_of(&self, phrase: &str) -> Option<String> {
         let head = english::split_head(phrase, &self.world.grammar.links).0;
-        english::words(head)
-            .filter(|word| !word.chars().all(|letter| letter.is_ascii_punctuation()))
-            .last()
+        english::lexemes(head).filter(|word| !english::is_mark(word)).last().map(english::fold)
     }
 
     pub fn terms(&mut self, id: ObjectId, object: &Object) -> Vec<Term> {

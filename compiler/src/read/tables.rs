@@ -137,6 +137,7 @@ impl Tables<'_> {
                 .error(key.span, format!("`{key}` must be a table, in single brackets"));
             return;
         };
+        entries.reserve(table.len());
         for (id, value) in table {
             let id = At { value: id.get_ref().to_string(), span: self.span(id.span()) };
             entries.extend(self.value(value).map(|value| (id, value)));

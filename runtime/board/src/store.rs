@@ -6,7 +6,7 @@
 //! length and the name.
 
 use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
-use talekiln_engine::{SAVE_NAME, Saves, StorageError, checksum};
+use talekiln_engine::{LeastAfter, SAVE_NAME, Saves, StorageError, checksum};
 
 /// What is written at once. Any flash's own unit must divide it.
 const BLOCK: usize = 32;
@@ -158,17 +158,9 @@ impl<F: NorFlash> Saves for FlashSaves<F> {
     }
 
     fn name_after(&mut self, previous: &[u8], name: &mut [u8; SAVE_NAME]) -> Option<usize> {
-        let mut length = None;
-        self.each(&mut |_, _, head| {
-            let other = name_in(head);
-            if other > previous
-                && length.and_then(|length| name.get(..length)).is_none_or(|least| other < least)
-            {
-                name.iter_mut().zip(other).for_each(|(place, &byte)| *place = byte);
-                length = Some(other.len());
-            }
-        });
-        length
+        let mut least = LeastAfter { previous, name, length: None };
+        self.each(&mut |_, _, head| least.offer(name_in(head)));
+        least.length
     }
 }
 

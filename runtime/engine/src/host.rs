@@ -102,6 +102,25 @@ pub trait Saves {
     fn name_after(&mut self, previous: &[u8], name: &mut [u8; SAVE_NAME]) -> Option<usize>;
 }
 
+/// [`Saves::name_after`], for a store that can visit its names in some order of its own.
+#[doc(hidden)]
+pub struct LeastAfter<'a> {
+    pub previous: &'a [u8],
+    pub name: &'a mut [u8; SAVE_NAME],
+    pub length: Option<usize>,
+}
+
+impl LeastAfter<'_> {
+    #[inline]
+    pub fn offer(&mut self, other: &[u8]) {
+        let least = self.length.and_then(|length| self.name.get(..length));
+        if other > self.previous && least.is_none_or(|least| other < least) {
+            self.name.iter_mut().zip(other).for_each(|(place, &byte)| *place = byte);
+            self.length = Some(other.len());
+        }
+    }
+}
+
 /// Discards everything.
 impl Host for () {
     fn write(&mut self, _text: &[u8]) {}

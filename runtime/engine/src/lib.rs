@@ -27,6 +27,8 @@ pub mod tables;
 mod text;
 
 pub use game::{Game, Status};
+#[doc(hidden)]
+pub use host::LeastAfter;
 pub use host::{Ending, Event, Host, SAVE_NAME, Saves, StorageError, Style};
 #[doc(hidden)]
 pub use probe::Attempt;

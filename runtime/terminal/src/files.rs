@@ -1,7 +1,7 @@
 //! A game's folder: its saves and its transcript.
 
 use arrayvec::ArrayVec;
-use talekiln_engine::{SAVE_NAME, Saves, StorageError};
+use talekiln_engine::{LeastAfter, SAVE_NAME, Saves, StorageError};
 
 use crate::output::Output;
 use crate::system::{self, File};
@@ -155,16 +155,10 @@ impl Saves for Folder<'_> {
     }
 
     fn name_after(&mut self, previous: &[u8], name: &mut [u8; SAVE_NAME]) -> Option<usize> {
-        let mut length = None;
+        let mut least = LeastAfter { previous, name, length: None };
         system::each_file(&self.file(&[])?, |file| {
-            let least = length.and_then(|length| name.get(..length));
-            if let Some(other) = save_name(file)
-                .filter(|other| **other > *previous && least.is_none_or(|least| **other < *least))
-            {
-                name.iter_mut().zip(&other).for_each(|(place, &byte)| *place = byte);
-                length = Some(other.len());
-            }
+            save_name(file).inspect(|other| least.offer(other));
         })?;
-        length
+        least.length
     }
 }

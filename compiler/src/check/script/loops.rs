@@ -122,7 +122,7 @@ impl Code<'_, '_> {
             _ => {}
         }
         self.error(part(expr), "a loop cannot go through this").help(format!(
-            "use `holder.contents()`, `person.visible()`, a kind, a region, `directions`, or up to {LONGEST_RANGE} plain numbers such as `1..=5`"
+            "use `holder.contents()`, `person.visible()`, a kind, a region, `directions`, or a range such as `1..=5`, of plain numbers at most {LONGEST_RANGE} apart"
         ));
         Collection::Faulty
     }

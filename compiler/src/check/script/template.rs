@@ -33,6 +33,17 @@ fn range((tag, at): (&str, usize)) -> Range<usize> {
     at..at + tag.len()
 }
 
+/// The words that a text starts with, as far as single spaces join them.
+fn plain_words(text: &str) -> &str {
+    // As if a space came first, so that a text that starts with one has none.
+    let mut after_space = true;
+    let end = text.find(|letter: char| {
+        let is_second_space = std::mem::replace(&mut after_space, letter == ' ') && letter == ' ';
+        is_second_space || matches!(letter, '{' | '}') || letter.is_control()
+    });
+    text[..end.unwrap_or(text.len())].trim_end_matches(' ')
+}
+
 /// Skips the rest of a text, and closes the tags that are open, so that no more errors follow.
 fn give_up(pieces: &mut Pieces, open: usize) {
     *pieces = Vec::from_iter((0..open).map(|_| Piece::Tag("end", 0))).into_iter();
@@ -43,11 +54,9 @@ impl Code<'_, '_> {
     pub fn template(&mut self, text: &str, offset: usize) -> Expr {
         self.within(offset, |code| {
             let mut pieces = code.cut(text).into_iter();
-            let mut steps = vec![];
             loop {
                 let (run, closer) = code.run(&mut pieces, Style::Plain, 0);
-                steps.push(run);
-                let Some(stray) = closer else { return code.covered(0, Expr::Seq(steps)) };
+                let Some(stray) = closer else { return code.covered(0, run) };
                 code.error(range(stray), format!("`{{{}}}` has nothing to close", stray.0));
             }
         })
@@ -66,9 +75,7 @@ impl Code<'_, '_> {
         let mut at = text.len() - text.trim_ascii_start().len();
         while at < end {
             let rest = &text[at..end];
-            let words = rest
-                .find(|letter: char| matches!(letter, '{' | '}' | ' ') || letter.is_control())
-                .unwrap_or(rest.len());
+            let words = plain_words(rest).len();
             let blank = &rest[..rest.len() - rest.trim_ascii_start().len()];
             let (piece, length) = if words > 0 {
                 (Piece::Words(rest[..words].to_owned()), words)
@@ -116,7 +123,7 @@ impl Code<'_, '_> {
         style: Style,
         depth: usize,
     ) -> (Expr, Closer<'t>) {
-        let mut steps = vec![];
+        let mut steps = Vec::with_capacity(pieces.len().min(4));
         while let Some(piece) = pieces.next() {
             steps.push(match piece {
                 Piece::Words(words) => Expr::Print(words),

@@ -46,10 +46,7 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&self, part: &str) -> Text {
-        Text {
-            value: part.split_whitespace().collect::<Vec<_>>().join(" "),
-            span: self.file.place_of(part.trim()),
-        }
+        Text { value: crate::english::single_spaced(part), span: self.file.place_of(part.trim()) }
     }
 
     /// Text to print as it stands, less the spaces at the ends of its lines.

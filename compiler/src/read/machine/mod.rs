@@ -90,7 +90,7 @@ pub fn read(
 impl Screens {
     /// An input with its wildcard in one spelling, so that duplicates show.
     fn canonical(self, input: &str) -> String {
-        let input = input.split_whitespace().collect::<Vec<_>>().join(" ");
+        let input = crate::english::single_spaced(input);
         match input.strip_suffix('*') {
             Some(command) if self == Self::WithParameters => format!("{} *", command.trim_end()),
             _ => input,

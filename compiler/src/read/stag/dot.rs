@@ -36,10 +36,13 @@ pub struct Graph {
 
 #[derive(Clone)]
 pub enum Statement {
-    Nodes(Vec<Text>, Vec<(Text, Text)>),
+    /// With their description.
+    Nodes(Vec<Text>, Option<Text>),
     Subgraph(Graph),
     /// Each node of one group leads to each of the next.
     Edges(Vec<Vec<Text>>),
+    /// The description of the nodes that follow in this graph, unless they have their own.
+    Default(Text),
     Hint,
 }
 
@@ -52,7 +55,10 @@ pub fn parse(file: &File, diagnostics: &mut Diagnostics) -> Option<Graph> {
     let start = (gap, opt(keyword("strict")), keyword("digraph").context("`digraph`"));
     let mut graph = delimited(start, body, eof.context("the end of the file"));
     let error = match graph.parse(input) {
-        Ok(graph) => return Some(graph),
+        Ok(mut graph) => {
+            graph.hand_down(None);
+            return Some(graph);
+        }
         Err(error) => error,
     };
     let (before, expected) =
@@ -71,12 +77,23 @@ pub fn parse(file: &File, diagnostics: &mut Diagnostics) -> Option<Graph> {
 }
 
 impl Graph {
+    fn hand_down(&mut self, mut default: Option<Text>) {
+        for statement in &mut self.statements {
+            match statement {
+                Statement::Default(description) => default = Some(description.clone()),
+                Statement::Nodes(_, own @ None) => own.clone_from(&default),
+                Statement::Subgraph(inner) => inner.hand_down(default.clone()),
+                _ => {}
+            }
+        }
+    }
+
     fn nodes(&self) -> Vec<Text> {
         let nodes = self.statements.iter().flat_map(|statement| match statement {
             Statement::Nodes(names, _) => names.clone(),
             Statement::Subgraph(graph) => graph.nodes(),
             Statement::Edges(groups) => groups.concat(),
-            Statement::Hint => vec![],
+            Statement::Default(_) | Statement::Hint => vec![],
         });
         nodes.collect()
     }
@@ -173,7 +190,8 @@ fn body(input: &mut Input) -> Parsed<Graph> {
     Ok(Graph { name: name.unwrap_or(unnamed), statements })
 }
 
-fn attributes(input: &mut Input) -> Parsed<Vec<(Text, Text)>> {
+/// Gives the description, since the rest are drawing hints.
+fn attributes(input: &mut Input) -> Parsed<Option<Text>> {
     let value =
         cut_err(preceded(sign("=").context("`=` and a value"), id.context("a value in quotes")));
     let pair = terminated((id, value), opt(alt((sign(","), sign(";")))));
@@ -182,7 +200,10 @@ fn attributes(input: &mut Input) -> Parsed<Vec<(Text, Text)>> {
         repeat::<_, _, Vec<_>, _, _>(0.., pair),
         cut_err(sign("]").context("`]`")),
     );
-    repeat(0.., list).map(|lists: Vec<Vec<_>>| lists.concat()).parse_next(input)
+    let lists: Vec<Vec<(Text, Text)>> = repeat(0.., list).parse_next(input)?;
+    let description =
+        lists.into_iter().flatten().rfind(|pair| pair.0.eq_ignore_ascii_case("description"));
+    Ok(description.map(|pair| pair.1))
 }
 
 fn node(input: &mut Input) -> Parsed<Text> {
@@ -195,7 +216,7 @@ fn nodes(input: &mut Input, is_target: bool) -> Parsed<Statement> {
     let starts_another = alt(("=", "->".verify(|_: &str| is_target)));
     let further = delimited((sign(","), not(keywords)), node, not(starts_another));
     let (first, rest): (_, Vec<_>) = (node, repeat(0.., further)).parse_next(input)?;
-    Ok(Statement::Nodes([vec![first], rest].concat(), vec![]))
+    Ok(Statement::Nodes([vec![first], rest].concat(), None))
 }
 
 /// A subgraph or some nodes, either of which can be an end of an edge.
@@ -211,7 +232,10 @@ fn end<'a>(is_target: bool) -> impl FnMut(&mut Input<'a>) -> Parsed<Statement> {
 }
 
 fn statement(input: &mut Input) -> Parsed<Statement> {
-    let defaults = (alt((keyword("node"), keyword("edge"), keyword("graph"))), attributes).void();
+    if let Some(description) = opt(preceded(keyword("node"), attributes)).parse_next(input)? {
+        return Ok(description.map_or(Statement::Hint, Statement::Default));
+    }
+    let defaults = (alt((keyword("edge"), keyword("graph"))), attributes).void();
     let setting = (id, sign("="), cut_err(id.context("a value"))).void();
     if opt(alt((defaults, setting))).parse_next(input)?.is_some() {
         return Ok(Statement::Hint);
@@ -224,9 +248,9 @@ fn statement(input: &mut Input) -> Parsed<Statement> {
     let rest: Vec<_> =
         repeat(0.., preceded(arrow, cut_err(end(true).context("where the path leads"))))
             .parse_next(input)?;
-    let attributes = attributes(input)?;
+    let description = attributes(input)?;
     Ok(match first {
-        Statement::Nodes(names, _) if rest.is_empty() => Statement::Nodes(names, attributes),
+        Statement::Nodes(names, _) if rest.is_empty() => Statement::Nodes(names, description),
         _ if rest.is_empty() => first,
         _ => {
             let nodes = |end| Graph { statements: vec![end], ..Graph::default() }.nodes();

@@ -163,11 +163,10 @@ fn entities(
     kind: Kind,
     location: usize,
 ) -> Option<impl Iterator<Item = Entity>> {
-    let Statement::Nodes(names, attributes) = nodes else { return None };
-    let description = attributes.iter().rfind(|pair| pair.0.eq_ignore_ascii_case("description"));
+    let Statement::Nodes(names, description) = nodes else { return None };
     Some(names.iter().map(move |name| Entity {
         name: name.clone(),
-        description: description.map(|pair| pair.1.clone()),
+        description: description.clone(),
         kind,
         location,
     }))
