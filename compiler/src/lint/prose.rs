@@ -10,7 +10,7 @@ use crate::ir::{DIRECTIONS, Expr};
 use crate::sources::Span;
 
 /// What comes after one of these is taken for a noun phrase.
-const OPENERS: &str = "a an the some its their several two three four five six";
+const OPENERS: &str = "a an the some its his her their several two three four five six";
 /// A phrase stops before any of these, or before a mark.
 const CLOSERS: &str = "about above across after against along among and are around as at be been before behind below beneath \
     beside between beyond but by can could do does down for from had has have here in inside into is it like may might must near \
@@ -18,9 +18,9 @@ const CLOSERS: &str = "about above across after against along among and are arou
     upon was were when where which while who will with without would you your";
 /// Nobody expects to examine these.
 const ABSTRACT: &str = "act air autumn back backs bottom centre centuries colour corner corners country dark darkness day \
-    deal distance east edge end exit far few foot front half handful head hour job kind last left level little long look lot \
+    deal distance east edge end exit far few foot front half hand handful head hour job kind knees knuckles last left level little long look lot \
     many memory middle moment month months night north northeast northwest number one ones only other others pair place rest \
-    right room same shape side sides size smell sort sound south southeast southwest thing time top touch view way ways west \
+    right room same shape shoulders side sides size smell sort sound south southeast southwest thing time top touch view way ways west \
     wide work worst year years";
 /// In a thing's text, "a" brings in a part of it only after one of these.
 const HAVING: &str = ". with has have is are";
@@ -53,8 +53,8 @@ fn flatten(text: &Expr, words: &mut Vec<String>) {
     }
 }
 
-/// The noun phrases of a text that have no known word.
-fn strangers(text: &Expr, is_room: bool, is_known: impl Fn(&String) -> bool) -> IndexSet<String> {
+/// The noun phrases of a text that have no known word. `is_scene` if it is part of a room's.
+fn strangers(text: &Expr, is_scene: bool, is_known: impl Fn(&String) -> bool) -> IndexSet<String> {
     let mut words = vec![".".to_owned()];
     flatten(text, &mut words);
     // What is said or written need not be there.
@@ -62,7 +62,9 @@ fn strangers(text: &Expr, is_room: bool, is_known: impl Fn(&String) -> bool) -> 
     let is_there = |at: usize| {
         // What something is only likened to is not.
         !is_among("as like", &words[at - 1])
-            && (is_room || is_among("the its", &words[at]) || is_among(HAVING, &words[at - 1]))
+            && (is_scene
+                || is_among("the its his her", &words[at])
+                || is_among(HAVING, &words[at - 1]))
     };
     let goes_on = |word: &&String| {
         word.starts_with(char::is_alphabetic)
@@ -107,8 +109,8 @@ impl Linter<'_> {
                 let forms = ["", "s", "'s"].map(|ending| word.strip_suffix(ending));
                 forms.into_iter().flatten().any(|form| lists().any(|list| list.contains(form)))
             };
-            for text in [&object.text, &object.appears] {
-                for phrase in strangers(&text.expr, is_room, is_known) {
+            for (text, is_scene) in [(&object.text, is_room), (&object.appears, true)] {
+                for phrase in strangers(&text.expr, is_scene, is_known) {
                     let (whose, help) = if is_room {
                         (
                             format!(" in `{}`", object.id),

@@ -84,16 +84,22 @@ impl<W: Tables> Engine<'_, W> {
         scene.choices.iter().filter(|choice| self.is_offered(choice)).nth(number.checked_sub(1)?)
     }
 
-    /// The one choice whose label has every word of the line. A letter is meant as a command.
+    /// The one choice whose label has every word of the line, or else its first and last.
     fn labelled<'s>(&mut self, scene: &'s Scene, folded: &[u8]) -> Option<&'s Choice> {
         let typed = || words_of(folded).filter(|word| !matches!(word, [b'!'..=b'/' | b':'..=b'?']));
-        typed().find(|word| word.len() > 1)?;
-        let mut fitting = scene.choices.iter().filter(|choice| {
-            let label = self.world.literal(choice.folded);
-            typed().all(|word| words_of(label).any(|other| other == word))
-                && self.is_offered(choice)
-        });
-        fitting.next().filter(|_| fitting.next().is_none())
+        // A single letter is meant as a command.
+        let last = typed().count().checked_sub(1).filter(|_| folded.len() > 1)?;
+        [false, true].into_iter().find_map(|only_ends| {
+            let mut fitting = scene.choices.iter().filter(|choice| {
+                let label = self.world.literal(choice.folded);
+                let is_in_label = |word| words_of(label).any(|other| other == word);
+                typed()
+                    .enumerate()
+                    .all(|(nth, word)| (only_ends && nth != 0 && nth != last) || is_in_label(word))
+                    && self.is_offered(choice)
+            });
+            fitting.next().filter(|_| fitting.next().is_none())
+        })
     }
 
     /// Whether the line is something like `undo` or `save`.
