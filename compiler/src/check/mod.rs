@@ -85,6 +85,10 @@ pub fn check(
     checker.world.has_rooms = !model.rooms.is_empty() || model.scenes.is_empty();
     checker.world.extras.set(Extras::ROOMS, checker.world.has_rooms);
     checker.world.extras.set(Extras::SCENES, !model.scenes.is_empty());
+    checker
+        .world
+        .extras
+        .set(Extras::MENUS, model.choices.iter().any(|choice| choice.label.is_some()));
     checker.check_words(&library.words, &model.words);
 
     let verbs = std::mem::take(&mut model.verbs);

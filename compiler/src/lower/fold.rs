@@ -247,9 +247,30 @@ impl<'w> Folder<'w> {
 fn branch(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
     match (then, otherwise) {
         (then, otherwise) if then == otherwise && is_pure(&condition) => then,
+        (Expr::Const(1), otherwise)
+            if let Some(either) = mentions_either(&condition, &otherwise) =>
+        {
+            either
+        }
         (Expr::Const(1), Expr::Const(0)) if is_truth(&condition) => condition,
         (then, otherwise) => Expr::branch(condition, then, otherwise),
     }
+}
+
+/// One test for a topic's two phrases, which is half the code.
+fn mentions_either(one: &Expr, other: &Expr) -> Option<Expr> {
+    let (Expr::Service(Service::Mentions, one), Expr::Service(Service::Mentions, other)) =
+        (one, other)
+    else {
+        return None;
+    };
+    let ([typed, Expr::Literal(first)], [same, Expr::Literal(second)]) = (&one[..], &other[..])
+    else {
+        return None;
+    };
+    let phrases = format!("{first}\n{second}");
+    (typed == same && is_pure(typed) && phrases.len() <= u8::MAX.into())
+        .then(|| Expr::Service(Service::Mentions, vec![typed.clone(), Expr::Literal(phrases)]))
 }
 
 /// Whether it is sure to be 0 or 1.

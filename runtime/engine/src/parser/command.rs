@@ -132,7 +132,7 @@ impl<W: Tables> Engine<'_, W> {
                 let object = ObjectId::of(command.act.slot(slot));
                 self.notice(object);
                 if object >= self.world.first_nameless {
-                    self.take_alias(object, command.names[slot % SLOTS].cut(tokens));
+                    self.take_alias(object, command.names[slot.min(SLOTS - 1)].cut(tokens));
                 }
             }
         }

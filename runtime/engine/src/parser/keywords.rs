@@ -95,7 +95,7 @@ impl<W: Tables> Engine<'_, W> {
                 (command.act, command.end) = (act, self.text.len() as u8);
                 command.pattern.slots = act.verb.objects;
                 for slot in act.verb.objects {
-                    command.wanted[slot % SLOTS] = self.how_many(&words, act.object(slot));
+                    command.wanted[slot.min(SLOTS - 1)] = self.how_many(&words, act.object(slot));
                 }
                 self.carry_out(&mut command, &Words::new());
                 return true;

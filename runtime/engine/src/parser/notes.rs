@@ -130,10 +130,17 @@ impl<W: Tables> Engine<'_, W> {
         true
     }
 
-    /// Whether typed text has each word of a phrase, in any case and order.
+    /// Whether typed text has one of some phrases, a line each.
     #[inline(never)]
-    pub(crate) fn mentions(&self, typed: Span, phrase: &[u8]) -> bool {
-        let (vocabulary, line) = (&self.world.vocabulary, typed.cut(self.text));
+    pub(crate) fn mentions(&self, typed: Span, phrases: &[u8]) -> bool {
+        phrases
+            .split(|&byte| byte == b'\n')
+            .any(|phrase| self.has_phrase(typed.cut(self.text), phrase))
+    }
+
+    /// Whether a line has each word of a phrase, in any case and order.
+    fn has_phrase(&self, line: &[u8], phrase: &[u8]) -> bool {
+        let vocabulary = &self.world.vocabulary;
         // Someone with many topics is asked about each, and most fail on their first two letters.
         if crate::SHORT_CUTS
             && let [first @ b'a'..=b'z', second @ b'a'..=b'z', ..] = *phrase

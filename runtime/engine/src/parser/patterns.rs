@@ -196,7 +196,7 @@ impl<W: Tables> Engine<'_, W> {
         at: usize,
     ) -> bool {
         (at + usize::from(!attempt.lenient)..attempt.words.tokens.len()).any(|end| {
-            attempt.command.phrases[slot % SLOTS] = Span::new(at, end);
+            attempt.command.phrases[slot.min(SLOTS - 1)] = Span::new(at, end);
             self.lay(attempt, rest, end)
         })
     }

@@ -90,8 +90,9 @@ impl<W: Tables> Engine<'_, W> {
             .iter()
             .take_while(|&&piece| piece != Piece::END)
             .filter_map(|piece| piece.slot());
-        let gap = slots
-            .find(|&slot| command.phrases[slot % SLOTS].is_empty() && command.act.slot(slot) == 0);
+        let gap = slots.find(|&slot| {
+            command.phrases[slot.min(SLOTS - 1)].is_empty() && command.act.slot(slot) == 0
+        });
         match words.tokens.first() {
             Some(typed) if gap != Some(missing) && !action.required.has(gap.unwrap_or(SLOTS)) => {
                 (typed.word, patterns.pieces_of(command.pattern))

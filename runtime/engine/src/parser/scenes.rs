@@ -52,13 +52,16 @@ impl<W: Tables> Engine<'_, W> {
                 best = closeness.map(|closeness| (closeness, choice));
             }
         }
+        let has_menus = self.world.has(Extras::MENUS);
         let (own, fallback) =
             if best.is_some_and(|best| best.0.0 > 0) { (best, None) } else { (None, best) };
-        let own = own.map(|own| own.1).or_else(|| self.numbered(scene, &typed));
+        let own =
+            own.map(|own| own.1).or_else(|| has_menus.then(|| self.numbered(scene, &typed))?);
         if own.is_none() && self.is_about_the_game() {
             self.obey_from(0, ObjectId::PLAYER);
-        } else if let Some(choice) =
-            own.or(fallback.map(|fallback| fallback.1)).or_else(|| self.labelled(scene, &folded))
+        } else if let Some(choice) = own
+            .or(fallback.map(|fallback| fallback.1))
+            .or_else(|| has_menus.then(|| self.labelled(scene, &folded))?)
         {
             self.choose(choice, &typed);
         } else if self.runs_on(scene) {

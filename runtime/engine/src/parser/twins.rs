@@ -69,7 +69,7 @@ impl<W: Tables> Engine<'_, W> {
                 command.act.fill(slot, twin.value());
                 engine.act = command.act;
                 let mut merit = (merit.0 + engine.rank(&search, twin), merit.1);
-                merit.1[slot % SLOTS] = engine.precedence(twin);
+                merit.1[slot.min(SLOTS - 1)] = engine.precedence(twin);
                 engine.try_twins(command, tokens, slot + 1, merit, trials);
             }
         });

@@ -101,9 +101,10 @@ impl<W: Tables> Engine<'_, W> {
             // A letter beyond ASCII may take three bytes.
             let slack = if typed.is_ascii() { 1 } else { 3 };
             for length in typed.len().saturating_sub(slack).max(SHORTEST)..typed.len() + slack + 1 {
-                let (first_verb, verbs) = vocabulary.verbs_of_length(length);
-                for (nth, spelling) in verbs.chunks_exact(length).enumerate() {
-                    weigh(WordId(first_verb.0.wrapping_add(nth as u16)), spelling);
+                let (mut verb, mut verbs) = vocabulary.verbs_of_length(length);
+                while let Some((spelling, rest)) = verbs.split_at_checked(length) {
+                    weigh(verb, spelling);
+                    (verb.0, verbs) = (verb.0.wrapping_add(1), rest);
                 }
             }
         }

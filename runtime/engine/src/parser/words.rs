@@ -100,23 +100,24 @@ impl Vocabulary {
 
 /// The number that `tokens` start with, and how many of them it takes up.
 pub(crate) fn read_number(text: &[u8], tokens: &[Token]) -> Option<(i32, usize)> {
-    let (mut thousands, mut rest, mut used) = (0, 0, 0);
+    let (mut thousands, mut hundreds, mut rest, mut used) = (0, 0, 0, 0);
+    let mut after_tens = false;
     for (index, token) in tokens.iter().enumerate() {
-        let after_round = index > 0 && rest % 100 == 0;
         match token.sense {
             Sense::Digits if index == 0 => return Some((read_digits(token.span.cut(text)), 1)),
-            Sense::Number(units @ 1..10) if rest % 100 >= 20 && rest % 10 == 0 => {
-                rest += u32::from(units)
+            Sense::Number(number) if rest == 0 || (after_tens && (1..10).contains(&number)) => {
+                rest += i32::from(number)
             }
-            Sense::Number(number) if index == 0 || after_round => rest += u32::from(number),
-            Sense::Hundred if rest < 100 => rest = rest.max(1) * 100,
-            Sense::Thousand if thousands == 0 => (thousands, rest) = (rest.max(1) * 1000, 0),
-            Sense::And if after_round && index == used => continue,
+            Sense::Hundred if hundreds == 0 => (hundreds, rest) = (rest.max(1) * 100, 0),
+            Sense::Thousand if thousands == 0 => {
+                (thousands, hundreds, rest) = ((hundreds + rest).max(1) * 1000, 0, 0)
+            }
+            Sense::And if rest == 0 && index > 0 && index == used => continue,
             _ => break,
         }
-        used = index + 1;
+        (used, after_tens) = (index + 1, matches!(token.sense, Sense::Number(20..)));
     }
-    (used > 0).then_some(((thousands + rest) as i32, used))
+    (used > 0).then_some((thousands + hundreds + rest, used))
 }
 
 impl Words {

@@ -2,12 +2,12 @@
 
 use crate::engine::{Engine, Flow};
 use crate::host::Event;
-use crate::tables::{Choice, Message, Scene, Tables};
+use crate::tables::{Choice, Extras, Message, Scene, Tables};
 use crate::text::Hold;
 
 impl<W: Tables> Engine<'_, W> {
     pub fn is_offered(&mut self, choice: &Choice) -> bool {
-        choice.label.is_some() && self.holds(choice.when)
+        W::MAY_USE.extra(Extras::MENUS) && choice.label.is_some() && self.holds(choice.when)
     }
 
     pub fn runs_on(&mut self, scene: &Scene) -> bool {

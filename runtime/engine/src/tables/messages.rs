@@ -105,7 +105,8 @@ impl Message {
                 Extras::KEYWORDS
             }
             Welcome | BadName | WorldFull | Someone | MissedMail => Extras::COMPANY,
-            Numbered | NoSuchInput | WrongParameters => Extras::SCENES,
+            Numbered => Extras::MENUS,
+            NoSuchInput | WrongParameters => Extras::SCENES,
             Which | AskThing | AskWhere | AskNumber => Extras::QUESTIONS,
             OnlyOne | NotAll | NothingSuits | Label => Extras::LISTS,
             Endless | TooScattered => Extras::PILES,

@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const LAMPS = 1 << 13;
         /// Someone other than the player can act.
         const ACTORS = 1 << 14;
+        /// Some choice has a label.
+        const MENUS = 1 << 15;
     }
 }
 

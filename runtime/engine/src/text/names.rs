@@ -97,11 +97,18 @@ impl<W: Tables> Engine<'_, W> {
         self.print_magnitude(number.unsigned_abs());
     }
 
+    /// It subtracts, since a Cortex-M0 would need 400 bytes of code to divide.
     fn print_magnitude(&mut self, number: u32) {
-        if number >= 10 {
-            self.print_magnitude(number / 10);
+        let mut rest = number;
+        for unit in
+            (0..10).rev().map(|power| 10_u32.pow(power)).filter(|&unit| unit <= number.max(1))
+        {
+            let mut digit = b'0';
+            while rest >= unit {
+                (rest, digit) = (rest - unit, digit + 1);
+            }
+            self.print(&[digit]);
         }
-        self.print(&[b'0' + (number % 10) as u8]);
     }
 
     /// Prints a number in words, if it is from 0 to 999,999.
