@@ -97,7 +97,8 @@ impl Platform {
 
     /// What is wrong, if the world cannot fit. The linker speaks for the program's own size.
     pub(crate) fn misfit(self, world: &World) -> Option<String> {
-        let (memory, save) = (2 * world.memory(), world.keys.largest_save as usize);
+        let cells = if self.is_board() { world.layout.on_board() } else { world.memory() };
+        let (memory, save) = (2 * cells, world.keys.largest_save as usize);
         // A save is replaced only once its successor is whole, and each starts a page.
         let largest_save = SAVES / 2 - 1024;
         match self {

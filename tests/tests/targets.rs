@@ -168,6 +168,14 @@ fn the_page_resumes_trades_saves_and_keeps_text_as_text() {
     assert!(browser.play(&["i"]).ends_with("You are carrying a tiny key.\n"));
 }
 
+/// The board's lines are shorter than this machine's, and so is its state.
+#[test]
+#[ignore = "needs the micro:bit's target"]
+fn the_state_is_told_as_the_board_holds_it() {
+    let said = String::from_utf8(try_build(&cave(), "microbit", &[]).0.stdout).unwrap();
+    assert!(said.contains("; 714 bytes of RAM"), "{said}");
+}
+
 #[test]
 #[ignore = "needs the micro:bit's target"]
 fn a_world_too_large_for_the_board_says_by_how_much() {
@@ -281,19 +289,19 @@ fn sizes() {
     let walkthrough = std::fs::read_to_string(outlook.join("transcripts/walkthrough.txt")).unwrap();
     let large = on_board(&outlook, &[], &[&hard[..], &commands(&walkthrough)].concat());
     let sizes = [
-        ("Outlook Unsettled, flash", large.0, 133_000),
-        ("Outlook Unsettled, RAM", large.1, 8000),
+        ("Outlook Unsettled, flash", large.0, 134_500),
+        ("Outlook Unsettled, RAM", large.1, 7600),
         ("Rules as deep as they go, RAM", deep.1, 16 << 10),
-        ("Little Cave, program", build(&cave(), "native", &[]).1, 99_500),
+        ("Little Cave, program", build(&cave(), "native", &[]).1, 101_000),
         ("Little Cave, page", build(&cave(), "web", &[]).1, 100 << 10),
         ("Little Cave, flash", full.0, 57_000),
-        ("Little Cave, RAM", full.1, 4900),
-        ("Without extras, flash", bare.0, 32_600),
-        ("Without extras, RAM", bare.1, 3200),
-        ("Five states, flash", five.0, 23_800),
-        ("Five states, RAM", five.1, 2950),
-        ("Five states without undo or saves, flash", bare_five.0, 16_300),
-        ("Five states without undo or saves, RAM", bare_five.1, 2100),
+        ("Little Cave, RAM", full.1, 4500),
+        ("Without extras, flash", bare.0, 32_400),
+        ("Without extras, RAM", bare.1, 3060),
+        ("Five states, flash", five.0, 22_600),
+        ("Five states, RAM", five.1, 2900),
+        ("Five states without undo or saves, flash", bare_five.0, 15_200),
+        ("Five states without undo or saves, RAM", bare_five.1, 2050),
     ];
     sizes.iter().for_each(|(what, size, limit)| println!("{what:45}{size:7} of {limit:6} bytes"));
     assert!(sizes.iter().all(|(_, size, limit)| size <= limit));

@@ -61,7 +61,7 @@ impl Build {
         if platform == Some(Platform::Web) {
             bytes = talekiln_web::page(&bytes).into_bytes();
         } else if platform.is_some_and(Platform::is_board) {
-            let (flash, state) = (image::flash(&bytes)?, 2 * program.world.memory());
+            let (flash, state) = (image::flash(&bytes)?, 2 * program.world.layout.on_board());
             sizes = format!("{} bytes of flash; {state} bytes of RAM, and the stack", flash.len());
             if platform == Some(Platform::Microbit) {
                 sizes += &format!(" (the board has {} KiB and {} KiB)", FLASH >> 10, RAM >> 10);

@@ -25,45 +25,44 @@ struct Trial {
 impl<W: Tables> Engine<'_, W> {
     /// Fills the command's slots with the first twins that succeed or, if none do, with those
     /// that fail most tellingly.
+    #[inline(never)]
     pub(crate) fn choose_twins(&mut self, command: &mut Command, tokens: &[Token]) {
         let mut trials = Trials::default();
-        self.try_twins(*command, tokens, 0, Merit::default(), &mut trials);
+        self.try_twins(command, tokens, 0, Merit::default(), &mut trials);
         if let Some(best) = trials.best {
             command.act.slots = best.slots;
         }
     }
 
+    /// Tries each choice for the slots from `from` on, and leaves the command as it was.
     fn try_twins(
         &mut self,
-        mut command: Command,
+        command: &mut Command,
         tokens: &[Token],
-        slot: usize,
+        from: usize,
         merit: Merit,
         trials: &mut Trials,
     ) {
         if trials.count == MOST_TRIALS {
             return;
         }
-        let Some(name) = command.names.get(slot) else {
+        let Some(slot) = (from..SLOTS).find(|&slot| command.twins.has(slot)) else {
             trials.count += 1;
             let best = &mut trials.best;
             let beats = |outcome| {
                 best.as_ref().is_none_or(|best| (outcome, merit) > (best.outcome, best.merit))
             };
             if beats(Outcome::Done) {
-                let outcome = self.try_command(&command);
+                let outcome = self.try_command(command);
                 if beats(outcome) {
                     *best = Some(Trial { outcome, merit, slots: command.act.slots });
                 }
             }
             return;
         };
-        if !command.twins.has(slot) {
-            return self.try_twins(command, tokens, slot + 1, merit, trials);
-        }
         self.act = command.act;
         let (search, first) =
-            (self.search(slot, name.cut(tokens)), ObjectId::of(command.act.slot(slot)));
+            (self.search(slot, command.names[slot.min(SLOTS - 1)].cut(tokens)), ObjectId::of(command.act.slot(slot)));
         self.each_fit(&search, &mut |engine, twin| {
             if engine.world.are_twins(first, twin) {
                 command.act.fill(slot, twin.value());
@@ -73,6 +72,7 @@ impl<W: Tables> Engine<'_, W> {
                 engine.try_twins(command, tokens, slot + 1, merit, trials);
             }
         });
+        command.act.fill(slot, first.value());
     }
 
     /// How a command would go. One that changes too much to be taken back counts as a success.

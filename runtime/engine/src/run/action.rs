@@ -159,7 +159,7 @@ impl<W: Tables> Engine<'_, W> {
             if rule.voice != Voice::Silent {
                 let line = core::mem::take(&mut report);
                 let adds = rule.voice == Voice::Adds && outcome == Outcome::Done;
-                if adds && line.is_some() && !self.is_replaced_later(hooks.clone()) {
+                if adds && line.is_some() && !self.is_replaced_later(hooks) {
                     self.run(line);
                 }
             }
@@ -173,7 +173,9 @@ impl<W: Tables> Engine<'_, W> {
         Continue(outcome)
     }
 
-    fn is_replaced_later(&mut self, mut hooks: Hooks) -> bool {
+    #[inline(never)]
+    fn is_replaced_later(&mut self, hooks: &Hooks) -> bool {
+        let mut hooks = hooks.clone();
         core::iter::from_fn(|| hooks.next(Phase::After))
             .any(|rule| rule.voice == Voice::Replaces && self.holds(rule.when))
     }

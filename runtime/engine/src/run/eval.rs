@@ -107,7 +107,8 @@ impl<'a, W: Tables> Call<'_, 'a, W> {
             return 0;
         }
         engine.depth += 1;
-        let frame = &mut Frame::new(arguments, &engine.act);
+        let frame = &mut Frame::new();
+        frame.load(arguments, &engine.act);
         steps(Machine { engine, frame, cursor: &mut Cursor { at, high: 0 } });
         engine.depth -= 1;
         frame.result()

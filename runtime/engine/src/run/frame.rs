@@ -16,12 +16,17 @@ pub(super) struct Cursor {
 
 impl Frame {
     #[inline(always)]
-    pub fn new(arguments: &[i32; ARGUMENTS], act: &Act) -> Self {
-        let mut places = [0; PLACES];
+    pub const fn new() -> Self {
+        Self([0; PLACES])
+    }
+
+    /// It is apart from [`Self::new`] so that no second copy takes up a board's stack.
+    #[inline(always)]
+    pub fn load(&mut self, arguments: &[i32; ARGUMENTS], act: &Act) {
+        let places = &mut self.0;
         places[..ARGUMENTS].copy_from_slice(arguments);
         (places[ACTOR_PLACE], places[ACTION_PLACE]) = (act.actor.value(), act.action.0.into());
         places[SLOT_PLACES..RESULT_PLACE].copy_from_slice(&act.slots);
-        Self(places)
     }
 
     /// What an instruction's argument stands for.

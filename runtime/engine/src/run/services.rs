@@ -3,7 +3,6 @@
 use super::frame::Value;
 use crate::engine::{Engine, Flow, Span};
 use crate::host::Event;
-use crate::save::Verdict;
 use crate::tables::{ARGUMENTS, Cell, Code, ObjectId, Tables, Traits};
 
 macro_rules! services {
@@ -92,8 +91,8 @@ services! { engine;
         engine.state.mark();
         engine.open_story();
     },
-    Save(typed) => engine.save_name(Span::of(typed)).map_or(Verdict::NameTooLong, |name| engine.save(&name)),
-    Restore(typed) => engine.save_name(Span::of(typed)).map_or(Verdict::NameTooLong, |name| engine.restore(&name)),
+    Save(typed) => engine.with_save_name(Span::of(typed), Engine::save),
+    Restore(typed) => engine.with_save_name(Span::of(typed), Engine::restore),
     ListSaves() => engine.list_saves(),
     Transcribe(on) => engine.host.transcribe(on != 0),
     SetBrief(level) => engine.state.jot(Cell::Brief as usize, level as u16),

@@ -68,8 +68,14 @@ impl World {
 }
 
 impl<W: Tables> Engine<'_, W> {
+    /// Saves or restores under a typed name. It is apart so that other services need less stack.
+    #[inline(never)]
+    pub fn with_save_name(&mut self, typed: Span, work: fn(&mut Self, &[u8]) -> Verdict) -> Verdict {
+        self.save_name(typed).map_or(Verdict::NameTooLong, |name| work(self, &name))
+    }
+
     /// A typed name without its quotation marks, and in lower case.
-    pub fn save_name(&self, typed: Span) -> Option<ArrayVec<u8, SAVE_NAME>> {
+    fn save_name(&self, typed: Span) -> Option<ArrayVec<u8, SAVE_NAME>> {
         let mut name = ArrayVec::new();
         let words = typed.cut(self.text).split(|byte| matches!(byte, 0..=b' ' | b'"'));
         for word in words.filter(|word| !word.is_empty()) {

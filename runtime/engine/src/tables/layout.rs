@@ -57,8 +57,10 @@ pub(crate) const NEXT: usize = 3;
 /// A journal entry is an address in two cells, and the old value.
 pub(crate) const ENTRY: usize = 3;
 
-/// The longest line that can be typed, in bytes. A board has little RAM for copies of it.
-pub const LINE: usize = if cfg!(target_os = "none") { 120 } else { 250 };
+/// The longest line that can be typed, in bytes.
+pub const LINE: usize = if cfg!(target_os = "none") { BOARD_LINE } else { 250 };
+/// A board has little RAM for copies of the line.
+const BOARD_LINE: usize = 120;
 pub(crate) const NOTE: usize = 1 + LINE / 2;
 
 /// Where each region after the objects starts.
@@ -125,6 +127,12 @@ impl Layout {
 
     pub const fn before_journal(&self) -> usize {
         self.journal as usize
+    }
+
+    /// How many cells a game needs on a board, whose notes are shorter than this machine's.
+    pub const fn on_board(&self) -> usize {
+        let notes = (self.seats - self.notes) as usize / NOTE;
+        self.total(self.changes as usize) - notes * (LINE - BOARD_LINE) / 2
     }
 
     pub(crate) const fn total(&self, changes: usize) -> usize {
