@@ -96,6 +96,20 @@ fn worlds_of_many_locks_get_their_verdicts() {
 }
 
 #[test]
+fn one_heap_is_told_from_another_by_its_holder() {
+    let world = format!(
+        "{HALL}[thing.jar]\nname = 'jar'\nin = 'hall'\nis = ['container', 'fixed']
+        [thing.tin]\nname = 'tin'\nin = 'hall'\nis = ['container', 'fixed']
+        [thing.bead]\nname = 'bead'\ncount = {{ jar = 4, tin = 4 }}
+        [[rule]]\nevery = 1
+        do = 'if HOLDER.count(bead) == 1 {{ win(); }} else {{ lose(); }}'"
+    );
+    let commands = ["jar", "tin"]
+        .map(|holder| expect(solve_text("solve", &world.replace("HOLDER", holder)), 0, &[]));
+    assert_eq!(commands, [["take 3 beads"], ["take 3 beads from tin"]]);
+}
+
+#[test]
 fn a_spare_behind_a_door_that_locks_for_good_is_no_help() {
     let world = format!(
         "{HALL}exits.north = 'door'

@@ -130,7 +130,7 @@ fn the_page_resumes_trades_saves_and_keeps_text_as_text() {
         .replace("\"Little Cave\"", &format!("'{MARKUP}'"))
         .replace("[game]", "[game]\nid = 'little-cave'");
     let (browser, page) = (Browser::start(), build(&written("markup.toml", &world), "web", &[]).0);
-    let last = || browser.run("return log.lastChild.textContent");
+    let last = || browser.run("return log.lastChild.lastChild.textContent");
     browser.open(&page);
     browser
         .type_in("#line", &format!("{}\nget coin\ngive it to guard\n", MARKUP.replace(' ', "/")));

@@ -135,11 +135,9 @@ impl<'a> Solver<'a> {
                 }
                 budget.begin("shortening the walkthrough");
                 moves = moves.map(|moves| {
-                    if is_shown {
-                        shorten(study, moves, |_, _, fate| fate == Fate::Won)
-                    } else {
-                        moves
-                    }
+                    let shorter = is_shown
+                        .then(|| shorten(study, moves.clone(), |_, _, fate| fate == Fate::Won));
+                    shorter.filter(|shorter| type_out(study, shorter).is_ok()).unwrap_or(moves)
                 });
             }
             match moves.as_deref().map(|moves| type_out(study, moves)) {

@@ -7,7 +7,7 @@ use talekiln_engine::{Attempt, Host, Status};
 
 use super::{Move, Player};
 use crate::analysis::Model;
-use crate::story::Story;
+use crate::story::{Part, Story};
 use crate::study::{Fate, Study};
 
 /// How many lines are tried for one move.
@@ -34,11 +34,26 @@ pub fn type_out<'m>(study: &Study, moves: &'m [Move]) -> Result<(Vec<String>, Fa
 
 /// A line that takes the story from `before` to exactly `after`.
 pub fn wording(study: &Study, next: &Move, before: &Story, after: &Story) -> Option<String> {
-    lines(&study.model, next).find(|line| {
+    let serves = |line: &String| {
         let mut trial = before.clone();
         trial.game().play(line, &mut ());
         trial.agrees_with(after)
-    })
+    };
+    let model = &study.model;
+    let with_holder = || lines(model, &naming_holder(model, next, before)?).find(serves);
+    lines(model, next).find(serves).or_else(with_holder)
+}
+
+/// The move with its thing's holder in a spare slot. "From the pan" tells one heap from another.
+fn naming_holder(model: &Model, next: &Move, story: &Story) -> Option<Move> {
+    let first = next.attempts.first()?;
+    let kinds = model.action(first.action).slots.iter().map(|slot| slot.kind);
+    let things = kinds.positions(|kind| kind == SlotKind::Thing);
+    let (spare, filled): (Vec<_>, Vec<_>) = things.partition(|&slot| first.slots[slot] == 0);
+    let holder = story.value(Part::Place(ObjectId(first.slots[*filled.first()?] as u16)));
+    let (spare, mut named) = (*spare.first()?, next.clone());
+    named.attempts.iter_mut().for_each(|attempt| attempt.slots[spare] = holder);
+    Some(named)
 }
 
 /// Whether the parser takes some line to mean this, whatever then comes of it.

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use talekiln_engine::tables::{Cell, ObjectId};
 
 use super::milestones::{Milestone, Milestones};
-use crate::moves::{Move, Player, TaskId};
-use crate::story::{Part, Snapshot};
+use crate::moves::{Move, Player, TaskId, wording};
+use crate::story::{Part, Snapshot, Story};
 use crate::study::{Fate, Study};
 
 /// How many times one leg asks whether a suspect move is fatal.
@@ -157,8 +157,29 @@ impl<'a> Climber<'a> {
     }
 
     fn advance(&mut self, efforts: &[Effort], may_win: bool) -> bool {
-        let leg = efforts.iter().find_map(|&effort| self.find_leg(effort, may_win));
-        leg.map(|leg| self.trail.extend(leg)).is_some()
+        let mut avoided = self.banned.clone();
+        while let Some(leg) =
+            efforts.iter().find_map(|&effort| self.find_leg(effort, may_win, &avoided))
+        {
+            // To learn this only at the win would mean climbing all the way again.
+            let Some(wordless) = self.first_wordless(&leg) else {
+                self.trail.extend(leg);
+                return true;
+            };
+            avoided.push(wordless.made.clone());
+        }
+        false
+    }
+
+    fn first_wordless<'s>(&self, leg: &'s [Step]) -> Option<&'s Step> {
+        let (study, mut player) = (self.study, Player::new(self.study));
+        let mut typed = Story::open(study.model.game.world, 0, None, &mut ());
+        player.stand_at(&self.snapshot(self.trail.len()));
+        leg.iter().find(|step| {
+            typed.take_up(&player.before);
+            player.advance(&step.made);
+            wording(study, &step.made, &typed, &player.after).is_none()
+        })
     }
 
     fn is_tried(&self, task: TaskId, effort: Effort) -> bool {
@@ -169,7 +190,7 @@ impl<'a> Climber<'a> {
     }
 
     /// The nearest milestone, by way of states that each have something new.
-    fn find_leg(&self, effort: Effort, may_win: bool) -> Option<Vec<Step>> {
+    fn find_leg(&self, effort: Effort, may_win: bool, avoided: &[Move]) -> Option<Vec<Step>> {
         let (study, root) = (self.study, self.snapshot(self.trail.len()));
         let tasks =
             self.tasks.iter().copied().filter(|&task| self.is_tried(task, effort)).collect_vec();
@@ -192,7 +213,7 @@ impl<'a> Climber<'a> {
                 player.each_move(&tasks, false, |player, made, fate| {
                     if fate == Fate::Lost
                         || (fate == Fate::Won && !may_win)
-                        || self.banned.contains(&made)
+                        || avoided.contains(&made)
                     {
                         return;
                     }

@@ -61,8 +61,10 @@ impl<W: Tables> Engine<'_, W> {
             return;
         };
         self.act = command.act;
-        let (search, first) =
-            (self.search(slot, command.names[slot.min(SLOTS - 1)].cut(tokens)), ObjectId::of(command.act.slot(slot)));
+        let (search, first) = (
+            self.search(slot, command.names[slot.min(SLOTS - 1)].cut(tokens)),
+            ObjectId::of(command.act.slot(slot)),
+        );
         self.each_fit(&search, &mut |engine, twin| {
             if engine.world.are_twins(first, twin) {
                 command.act.fill(slot, twin.value());

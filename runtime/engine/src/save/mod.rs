@@ -70,7 +70,11 @@ impl World {
 impl<W: Tables> Engine<'_, W> {
     /// Saves or restores under a typed name. It is apart so that other services need less stack.
     #[inline(never)]
-    pub fn with_save_name(&mut self, typed: Span, work: fn(&mut Self, &[u8]) -> Verdict) -> Verdict {
+    pub fn with_save_name(
+        &mut self,
+        typed: Span,
+        work: fn(&mut Self, &[u8]) -> Verdict,
+    ) -> Verdict {
         self.save_name(typed).map_or(Verdict::NameTooLong, |name| work(self, &name))
     }
 

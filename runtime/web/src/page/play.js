@@ -4,7 +4,7 @@ const element = name => document.getElementById(name);
 const [log, form, input, offers, menu, file, scroller] = ["log", "form", "line", "offers", "menu", "file", "scroller"].map(element);
 const TAGS = ["span", "em", "strong", "b", "samp"];
 const REFUSALS = { 5: "That save is from another story.", 6: "That save needs a newer version of this page." };
-const KEPT = 300;
+const KEPT = 300, BUNDLE = 100;
 
 // Each entry is a class and a list of runs, each a style and a text.
 let entries = [], typed = [], recalled = 0, draft = "";
@@ -20,7 +20,9 @@ function make(tag, text, parent) {
 }
 
 function draw([kind, runs]) {
-  const paragraph = make("p", "", log);
+  // Paragraphs go in bundles, or each new one would make the browser place all the rest again.
+  if (!log.lastChild || (kind == "command" && log.lastChild.childElementCount > BUNDLE)) make("div", "", log);
+  const paragraph = make("p", "", log.lastChild);
   paragraph.className = kind;
   for (const [style, text] of runs) {
     const run = make(TAGS[style], text, paragraph);
@@ -100,7 +102,7 @@ function settle() {
     const [command, label] = move.split("\t");
     const words = text => ` ${text.toLowerCase().split(/[^\p{L}\p{N}]+/u).join(" ").trim()} `;
     // A word to type is no secret if the screen shows it.
-    const isShown = label != "" || words(log.querySelector("p:last-child samp:last-of-type")?.textContent ?? "").includes(words(command));
+    const isShown = label != "" || words(log.lastChild?.lastChild.querySelector("samp:last-of-type")?.textContent ?? "").includes(words(command));
     if (isShown) offer(label ? `${command}. ${label}` : command, () => play(command));
   }
   if (hadFocus) (offers.firstChild ?? input).focus();
