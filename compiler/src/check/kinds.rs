@@ -1,59 +1,61 @@
 //! Kinds hand their keys down to things; kinds and regions are also sets that rules can name.
 
-use std::borrow::Cow;
-
 use foldhash::HashMap;
 use talekiln_engine::tables::ObjectId;
 
 use super::Checker;
 use super::names::Name;
-use crate::model::{At, Model, Text, Thing};
+use crate::model::{Model, Text, Thing};
 
 /// How many kinds one thing can be of, counting theirs.
 const MOST_KINDS: usize = 250;
 
 /// A thing with all that its kinds give it.
 pub struct FullThing<'m> {
-    pub id: Text,
-    pub keys: Cow<'m, Thing>,
+    pub id: &'m Text,
+    pub keys: &'m Thing,
     /// Indices of its kinds and of theirs, the nearest first.
     pub kinds: Vec<usize>,
     pub object: ObjectId,
 }
 
+impl<'m> FullThing<'m> {
+    pub fn new(((id, keys), kinds): (&'m (Text, Thing), Vec<usize>)) -> Self {
+        Self { id, keys, kinds, object: ObjectId::NONE }
+    }
+}
+
 impl Checker<'_> {
-    /// Gives the player, and then every thing.
-    pub(super) fn apply_kinds<'m>(
+    /// Fills in the player and then every thing, and gives the kinds of each.
+    pub(super) fn apply_kinds(
         &mut self,
-        model: &'m Model,
-        player: Thing,
-        stock_player: At<Thing>,
-    ) -> Vec<FullThing<'m>> {
+        model: &mut Model,
+        player: &mut Thing,
+        stock_player: &Thing,
+    ) -> Vec<Vec<usize>> {
+        let kinds = &model.kinds;
         let index: HashMap<_, _> =
-            model.kinds.iter().enumerate().map(|(index, kind)| (kind.0.as_str(), index)).collect();
-        for (own, (id, kind)) in model.kinds.iter().enumerate() {
-            if self.ancestry(kind, model, &index).contains(&own) {
+            kinds.iter().enumerate().map(|(index, kind)| (kind.0.as_str(), index)).collect();
+        for (own, (id, kind)) in kinds.iter().enumerate() {
+            if self.ancestry(kind, kinds, &index).contains(&own) {
                 self.error(id.span, format!("`{id}` is a kind of itself"));
             }
         }
-        let player = (stock_player.with("player".to_owned()), Cow::Owned(player));
-        let mut things: Vec<_> = [player]
-            .into_iter()
-            .chain(model.things.iter().map(|(id, keys)| (id.clone(), Cow::Borrowed(keys))))
-            .map(|(id, mut keys)| {
-                let kinds = self.ancestry(&keys, model, &index);
-                kinds.iter().for_each(|&kind| inherit(keys.to_mut(), &model.kinds[kind].1));
-                FullThing { id, keys, kinds, object: ObjectId::NONE }
-            })
-            .collect();
-        inherit(things[0].keys.to_mut(), &stock_player);
-        things
+        let things = model.things.iter_mut().map(|thing| &mut thing.1);
+        let apply = |thing: &mut Thing| {
+            let ancestry = self.ancestry(thing, kinds, &index);
+            ancestry.iter().for_each(|&kind| inherit(thing, &kinds[kind].1));
+            ancestry
+        };
+        let ancestries = [&mut *player].into_iter().chain(things).map(apply).collect();
+        inherit(player, stock_player);
+        ancestries
     }
 
     fn ancestry(
         &mut self,
         thing: &Thing,
-        model: &Model,
+        kinds: &[(Text, Thing)],
         index: &HashMap<&str, usize>,
     ) -> Vec<usize> {
         let mut found = indexmap::IndexSet::new();
@@ -80,7 +82,7 @@ impl Checker<'_> {
                 return vec![];
             }
             let Some(&kind) = found.get_index(next) else { return found.into_iter().collect() };
-            (named, next) = (&model.kinds[kind].1.kind, next + 1);
+            (named, next) = (&kinds[kind].1.kind, next + 1);
         }
     }
 

@@ -93,11 +93,11 @@ pub fn check(
 
     let verbs = std::mem::take(&mut model.verbs);
     let player = model.player.take().unwrap_or_default();
-    let things = checker.apply_kinds(
-        &model,
-        player.value.clone(),
-        library.player.clone().unwrap_or_default(),
-    );
+    let stock_player = library.player.clone().unwrap_or_default();
+    let mut whole_player = (stock_player.with("player".to_owned()), player.value.clone());
+    let kinds = checker.apply_kinds(&mut model, &mut whole_player.1, &stock_player);
+    let things = [&whole_player].into_iter().chain(&model.things);
+    let things = things.zip(kinds).map(kinds::FullThing::new).collect();
     let Some(things) = checker.declare_objects(&model, things) else { return checker.world };
     checker.declare_sets(&model, &things);
     checker.declare_scenes(&model.scenes);

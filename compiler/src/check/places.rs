@@ -41,7 +41,7 @@ impl Checker<'_> {
     }
 
     fn place(&mut self, thing: &FullThing) {
-        let (keys, object) = (&thing.keys, thing.object);
+        let (keys, object) = (thing.keys, thing.object);
         let by_holder = keys.count.as_ref().filter(|count| matches!(count.value, Form::Table(_)));
         let spans = [
             keys.place.first().map(|place| place.span),
@@ -74,7 +74,7 @@ impl Checker<'_> {
     }
 
     fn fill_heaps(&mut self, thing: &FullThing, whole: Option<ObjectId>) {
-        let mut counts = self.counts(&thing.keys, self.traits(thing.object)).into_iter();
+        let mut counts = self.counts(thing.keys, self.traits(thing.object)).into_iter();
         for heap in self.world.heaps(thing.object) {
             let (holder, count) = counts.next().unwrap_or_default();
             let named = holder.as_ref().or(thing.keys.place.first()).filter(|_| count > 0);

@@ -70,7 +70,7 @@ impl Checker<'_> {
     ) -> Option<Vec<FullThing<'m>>> {
         let mut objects = things
             .iter()
-            .map(|thing| self.thing_facts(&thing.id, &thing.keys))
+            .map(|thing| self.thing_facts(thing.id, thing.keys))
             .collect::<Vec<_>>()
             .into_iter();
         let holders = 1
@@ -96,7 +96,7 @@ impl Checker<'_> {
             self.declare(id, Name::Object(room));
         }
         for (thing, mut object) in things.iter_mut().skip(1).zip(objects) {
-            let counts = self.counts(&thing.keys, object.traits);
+            let counts = self.counts(thing.keys, object.traits);
             let total =
                 counts.iter().fold(0_usize, |total, count| total.saturating_add(count.1 as usize));
             if total > 1 {
@@ -106,7 +106,7 @@ impl Checker<'_> {
                 self.world.extras |= Extras::PILES | Extras::TWINS;
             }
             thing.object = self.add_object(object)?;
-            self.declare(&thing.id, Name::Object(thing.object));
+            self.declare(thing.id, Name::Object(thing.object));
         }
         Some(things)
     }
