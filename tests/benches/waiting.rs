@@ -9,8 +9,10 @@ use talekiln_tests::programs::{program, root, run};
 
 const COMMANDS: [&str; 5] = ["play", "check", "test", "map", "solve"];
 
+/// In a scattered order, since authors do not write a world in the order of play.
 fn repeat(count: usize, part: impl Fn(usize) -> String) -> String {
-    (0..count).map(part).collect()
+    const PRIME: usize = 7919;
+    (0..count).map(|nth| part(nth * PRIME % count)).collect()
 }
 
 /// A row of rooms, with nine things in each and a win in the last.

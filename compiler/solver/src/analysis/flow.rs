@@ -1,13 +1,14 @@
 //! Finds all that is possible from a state, by walking every task until none gives any news.
 
 use foldhash::HashMap;
+use itertools::Itertools;
 use talekiln_compiler::ir::Expr;
-use talekiln_engine::tables::{Layout, ObjectId, Service};
+use talekiln_engine::tables::{Layout, ObjectId, Service, Traits};
 
 use super::model::Model;
 use super::possible::Possible;
 use super::tasks::{EVERY_SLOT, Task};
-use super::trace::Walker;
+use super::trace::{Walker, Write};
 use super::values::Values;
 use crate::story::{Part, Story};
 
@@ -42,24 +43,34 @@ pub fn spread(
 ) {
     // Putting things down is slow to follow and seldom leads further, so it waits for the rest.
     let tiers: [Vec<&Task>; 2] = tasks.iter().partition(|task| !task.is_undoing(model)).into();
+    // A new room or scene is followed at once, or a long chain would take a round for each link.
+    let mut waiting = tasks.iter().filter_map(|&task| Some((task.venue()?, task))).into_group_map();
     let mut tier = 0;
     while let Some(tasks) = tiers.get(tier) {
         let (mut known, mut has_grown) = (Known::default(), false);
-        for &task in tasks {
+        let mut pending = tasks.iter().rev().copied().collect_vec();
+        while let Some(task) = pending.pop() {
             if is_enough(possible) {
                 possible.is_wild = true;
                 return;
             }
+            let mut wake = |venue| pending.extend(waiting.remove(&venue).into_iter().flatten());
             has_grown |= known
                 .narrow(model, possible, task)
-                .is_some_and(|task| grow(model, possible, &task));
+                .is_some_and(|task| grow(model, possible, &task, &mut wake));
         }
         tier = if has_grown { 0 } else { tier + 1 };
     }
 }
 
 /// Many things together may seem to do what none does alone, so only one at a time is believed.
-fn grow(model: &Model, possible: &mut Possible, task: &Task) -> bool {
+/// `wake` hears of each scene and of each person's place that is written.
+fn grow(
+    model: &Model,
+    possible: &mut Possible,
+    task: &Task,
+    wake: &mut impl FnMut((Part, i32)),
+) -> bool {
     // Implied steps are tasks of their own.
     let trace = task.walk(Walker { follows_steps: false, ..Walker::new(model, possible) });
     if trace.is_wild <= possible.is_wild
@@ -70,11 +81,19 @@ fn grow(model: &Model, possible: &mut Possible, task: &Task) -> bool {
     if let Some([first, second]) =
         task.halves(model, if trace.needs_write { EVERY_SLOT } else { trace.examined })
     {
-        return grow(model, possible, &first) | grow(model, possible, &second);
+        return grow(model, possible, &first, wake) | grow(model, possible, &second, wake);
     }
     possible.is_wild |= trace.is_wild;
-    trace.writes.iter().for_each(|write| possible.add(write.part, &write.values));
-    grow(model, possible, task);
+    for Write { part, values, .. } in trace.writes {
+        let venues = match part {
+            Part::SCENE => values.within(&Values::between(1, model.ir.scenes.len() as i32)),
+            Part::Place(actor) if model.is(actor, Traits::PERSON) => values.within(&model.rooms),
+            _ => Values::default(),
+        };
+        venues.iter().for_each(|venue| wake((part, venue)));
+        possible.add(part, &values);
+    }
+    grow(model, possible, task, wake);
     true
 }
 

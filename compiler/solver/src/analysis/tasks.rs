@@ -75,6 +75,15 @@ impl Task {
         if let Self::Command(command) = self { Some(command) } else { None }
     }
 
+    /// The one scene in which it can happen, or the one room that its actor must be in.
+    pub fn venue(&self) -> Option<(Part, i32)> {
+        match *self {
+            Self::Scene(scene) => Some((Part::SCENE, scene as i32 + 1)),
+            Self::Command(Command { room, actor, .. }) => Some((Part::Place(actor), room?.value())),
+            _ => None,
+        }
+    }
+
     /// Whether it is one of the stock verbs that seldom help, unless a rule gives them a use.
     pub fn is_undoing(&self, model: &Model) -> bool {
         const UNDOING: [&str; 8] =

@@ -8,7 +8,7 @@ use talekiln_engine::tables::{Code, ObjectId, SlotKind};
 use talekiln_engine::{Attempt, Status};
 
 use super::{Move, TaskId};
-use crate::analysis::{Command, Task};
+use crate::analysis::Task;
 use crate::doubt::Doubt;
 use crate::story::{Listener, Part, Snapshot, Story};
 use crate::study::{Fate, Study};
@@ -100,20 +100,17 @@ impl<'a> Player<'a> {
     }
 
     fn is_here(&mut self, task: &Task) -> bool {
-        match task {
-            Task::Scene(scene) => self.before.value(Part::SCENE) == *scene as i32 + 1,
-            Task::Command(Command { room: Some(room), actor, .. }) => {
-                self.before.game().has(*room, *actor)
-            }
-            _ => true,
-        }
+        task.venue().is_none_or(|venue| match venue {
+            (Part::Place(actor), room) => self.before.game().has(ObjectId(room as u16), actor),
+            (scene, value) => self.before.value(scene) == value,
+        })
     }
 
     /// Visits the result of each move that these tasks allow. Unless it `is_thorough`, it leaves
     /// out lists, mixes of words, and most of any things that seem alike.
-    pub fn each_move(
+    pub fn each_move<'t>(
         &mut self,
-        tasks: &[TaskId],
+        tasks: impl IntoIterator<Item = &'t TaskId>,
         is_thorough: bool,
         mut visit: impl FnMut(&mut Self, Move, Fate),
     ) {

@@ -1,5 +1,6 @@
 //! The exhaustive search: every state that could matter, nearest first.
 
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use itertools::{Either, Itertools};
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 use crate::analysis::Key;
 use crate::doubt::Doubt;
 use crate::moves::{Move, Player, TaskId, wording};
-use crate::story::{Snapshot, Story};
+use crate::story::{Part, Snapshot, Story};
 use crate::study::{Fate, Study};
 
 /// How many states are expanded side by side.
@@ -30,7 +31,9 @@ type Reached = Either<StateId, (Key, State)>;
 
 pub struct Graph<'a> {
     study: &'a Study<'a>,
+    /// All but the scenes, of which a state needs only its own.
     tasks: Vec<TaskId>,
+    scenes: HashMap<i32, TaskId>,
     states: IndexMap<Key, State, RandomState>,
     expanded: usize,
     moves: usize,
@@ -51,9 +54,23 @@ impl<'a> Graph<'a> {
         let mut story = study.story(&root);
         let state =
             State { snapshot: root, fate: study.fate(&mut story), from: None, next: [].into() };
-        let (tasks, states) = (study.menu.tasks().collect(), IndexMap::default());
-        let mut graph =
-            Self { study, tasks, states, expanded: 0, moves: 0, bytes: 0, banned, win: None };
+        let (scenes, tasks) =
+            study.menu.tasks().partition_map(|task| match study.kept(task).task.venue() {
+                Some((Part::SCENE, scene)) => Either::Left((scene, task)),
+                _ => Either::Right(task),
+            });
+        let states = IndexMap::default();
+        let mut graph = Self {
+            study,
+            tasks,
+            scenes,
+            states,
+            expanded: 0,
+            moves: 0,
+            bytes: 0,
+            banned,
+            win: None,
+        };
         graph.add(study.keys.key(&story), state);
         graph
     }
@@ -148,7 +165,8 @@ impl<'a> Graph<'a> {
     ) {
         if self.state(id).fate == Fate::Open {
             player.stand_at(&self.state(id).snapshot);
-            player.each_move(&self.tasks, true, |player, step, fate| {
+            let scene = self.scenes.get(&player.before.value(Part::SCENE));
+            player.each_move(scene.into_iter().chain(&self.tasks), true, |player, step, fate| {
                 if !self.banned.contains(&step) {
                     // All the endings of a kind are one, and quitting is a loss.
                     let key = if fate == Fate::Open {
