@@ -168,6 +168,20 @@ fn goals_serve_any_world() {
     expect(ask(&["solve", "--goal", "player.has(hook)"], &cloak, ""), 1, &["cannot be met"]);
 }
 
+/// Its analysis would take far longer, nearly all of it within one verb.
+#[test]
+fn the_time_limit_holds_while_the_rules_are_read() {
+    let pair = |n| {
+        format!(
+            "[thing.b{n}]\nname = 'box{n}'\nin = 'hall'\nis = ['container', 'openable']
+            [thing.g{n}]\nname = 'gem{n}'\nin = 'b{n}'\n"
+        )
+    };
+    let things: String = (0..1000).map(pair).collect();
+    let world = format!("{HALL}{things}[[rule]]\nafter = 'take g3'\ndo = 'win();'");
+    expect(solve_text("solve --time 2", &world), 3, &["time ran out"]);
+}
+
 #[test]
 fn what_is_not_covered_is_named_and_never_proved() {
     let rule = |head: &str, trigger: &str, code: &str| {

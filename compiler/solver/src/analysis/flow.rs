@@ -43,58 +43,76 @@ pub fn spread(
 ) {
     // Putting things down is slow to follow and seldom leads further, so it waits for the rest.
     let tiers: [Vec<&Task>; 2] = tasks.iter().partition(|task| !task.is_undoing(model)).into();
-    // A new room or scene is followed at once, or a long chain would take a round for each link.
-    let mut waiting = tasks.iter().filter_map(|&task| Some((task.venue()?, task))).into_group_map();
+    let waiting = tasks.iter().filter_map(|&task| Some((task.venue()?, task))).into_group_map();
+    let mut flow = Flow { model, possible, is_enough, pending: vec![], waiting };
     let mut tier = 0;
     while let Some(tasks) = tiers.get(tier) {
         let (mut known, mut has_grown) = (Known::default(), false);
-        let mut pending = tasks.iter().rev().copied().collect_vec();
-        while let Some(task) = pending.pop() {
-            if is_enough(possible) {
-                possible.is_wild = true;
+        flow.pending.extend(tasks.iter().rev());
+        while let Some(task) = flow.pending.pop() {
+            if flow.stops() {
                 return;
             }
-            let mut wake = |venue| pending.extend(waiting.remove(&venue).into_iter().flatten());
-            has_grown |= known
-                .narrow(model, possible, task)
-                .is_some_and(|task| grow(model, possible, &task, &mut wake));
+            has_grown |=
+                known.narrow(model, flow.possible, task).is_some_and(|task| flow.grow(&task));
         }
         tier = if has_grown { 0 } else { tier + 1 };
     }
 }
 
-/// Many things together may seem to do what none does alone, so only one at a time is believed.
-/// `wake` hears of each scene and of each person's place that is written.
-fn grow(
-    model: &Model,
-    possible: &mut Possible,
-    task: &Task,
-    wake: &mut impl FnMut((Part, i32)),
-) -> bool {
-    // Implied steps are tasks of their own.
-    let trace = task.walk(Walker { follows_steps: false, ..Walker::new(model, possible) });
-    if trace.is_wild <= possible.is_wild
-        && trace.writes.iter().all(|write| possible.get(write.part).includes(&write.values))
-    {
-        return false;
+struct Flow<'a> {
+    model: &'a Model<'a>,
+    possible: &'a mut Possible,
+    is_enough: &'a dyn Fn(&Possible) -> bool,
+    /// What is left of this round, the next last.
+    pending: Vec<&'a Task>,
+    /// By venue. Each is walked as soon as that is reached, or a chain of rooms or scenes would
+    /// take a round for every link.
+    waiting: std::collections::HashMap<(Part, i32), Vec<&'a Task>>,
+}
+
+impl Flow<'_> {
+    fn stops(&mut self) -> bool {
+        let stops = (self.is_enough)(self.possible);
+        self.possible.is_wild |= stops;
+        stops
     }
-    if let Some([first, second]) =
-        task.halves(model, if trace.needs_write { EVERY_SLOT } else { trace.examined })
-    {
-        return grow(model, possible, &first, wake) | grow(model, possible, &second, wake);
+
+    /// Many things together may seem to do what none does alone, so only one at a time is believed.
+    fn grow(&mut self, task: &Task) -> bool {
+        if self.stops() {
+            return false;
+        }
+        let (model, possible) = (self.model, &*self.possible);
+        // Implied steps are tasks of their own.
+        let trace = task.walk(Walker { follows_steps: false, ..Walker::new(model, possible) });
+        if trace.is_wild <= possible.is_wild
+            && trace.writes.iter().all(|write| possible.get(write.part).includes(&write.values))
+        {
+            return false;
+        }
+        if let Some([first, second]) =
+            task.halves(model, if trace.needs_write { EVERY_SLOT } else { trace.examined })
+        {
+            return self.grow(&first) | self.grow(&second);
+        }
+        self.possible.is_wild |= trace.is_wild;
+        trace.writes.iter().for_each(|write| self.allow(write));
+        self.grow(task);
+        true
     }
-    possible.is_wild |= trace.is_wild;
-    for Write { part, values, .. } in trace.writes {
+
+    fn allow(&mut self, &Write { part, ref values, .. }: &Write) {
+        let model = self.model;
         let venues = match part {
             Part::SCENE => values.within(&Values::between(1, model.ir.scenes.len() as i32)),
             Part::Place(actor) if model.is(actor, Traits::PERSON) => values.within(&model.rooms),
             _ => Values::default(),
         };
-        venues.iter().for_each(|venue| wake((part, venue)));
-        possible.add(part, &values);
+        let woken = venues.iter().filter_map(|venue| self.waiting.remove(&(part, venue)));
+        self.pending.extend(woken.flatten());
+        self.possible.add(part, values);
     }
-    grow(model, possible, task, wake);
-    true
 }
 
 /// For each actor, the things that were asked after, and those that it might be able to name.

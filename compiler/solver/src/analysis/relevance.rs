@@ -46,7 +46,7 @@ impl Relevance {
         walker.around(&ObjectId::PLAYER.into(), THROUGH_ALL);
         let parts = walker.trace.reads.into_iter().chain([Part::ENDING, Part::SCENE]).collect();
         let relevance = Self { parts, tasks: vec![], time_matters: false, is_crowded: false };
-        let mut sieve = Sieve { model, possible, traces: HashMap::default(), relevance };
+        let mut sieve = Sieve { model, possible, is_late, traces: HashMap::default(), relevance };
         while !is_late() {
             let before = (sieve.relevance.parts.len(), sieve.relevance.time_matters);
             sieve.relevance.tasks.clear();
@@ -62,7 +62,8 @@ impl Relevance {
                 matches!(part, Part::Place(_)) && possible.get(**part).has(ObjectId::PLAYER.value())
             };
             *is_crowded = *time_matters && parts.iter().filter(is_loose).count() > FEW_THINGS;
-            if before == (parts.len(), *time_matters) {
+            // A round that was cut short has left tasks out.
+            if before == (parts.len(), *time_matters) && !is_late() {
                 return Some(sieve.relevance);
             }
         }
@@ -82,6 +83,7 @@ impl Relevance {
 struct Sieve<'a> {
     model: &'a Model<'a>,
     possible: &'a Possible,
+    is_late: &'a dyn Fn() -> bool,
     traces: HashMap<Task, Rc<Trace>>,
     relevance: Relevance,
 }
@@ -114,6 +116,9 @@ impl Sieve<'_> {
 
     /// Keeps the pieces of a task that matter. `verb_matters` is about the whole of it.
     fn sift(&mut self, task: &Task, verb_matters: Option<bool>) {
+        if (self.is_late)() {
+            return;
+        }
         let trace = self.trace(task);
         let matters = trace.is_wild || self.relevance.own_writes(&trace).next().is_some();
         let verb_matters = verb_matters.unwrap_or(matters);
