@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-
+use foldhash::HashSet;
 use serde_json::{Value, json};
 
 use crate::sources::{Sources, Span};
@@ -52,6 +52,8 @@ impl Diagnostic {
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
     errors: usize,
+    /// The headings of the tables that had a faulty key cut out.
+    pub pruned: HashSet<Span>,
     /// Nobody will read them, so no time is spent on suggestions.
     is_trial: bool,
 }
@@ -68,6 +70,11 @@ impl Diagnostics {
     ) -> &mut Diagnostic {
         self.errors += 1;
         self.push(span.into(), true, message.into())
+    }
+
+    /// Reports what a table lacks, unless that may be the key that was faulty.
+    pub fn lack(&mut self, table: Span, message: impl Into<String>) -> Option<&mut Diagnostic> {
+        (!self.pruned.contains(&table)).then(|| self.error(table, message))
     }
 
     pub fn warning(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {

@@ -166,7 +166,7 @@ impl Checker<'_> {
         owner: Span,
     ) -> Option<&'t Text> {
         if value.is_none() {
-            self.error(owner, format!("this needs a `{key}`"));
+            self.diagnostics.lack(owner, format!("this needs a `{key}`"));
         }
         value.as_ref()
     }

@@ -63,7 +63,8 @@ impl Checker<'_> {
         match given[..] {
             [(_, phase)] => return Some(phase),
             [] => self
-                .error(rule.span, "this rule has no trigger")
+                .diagnostics
+                .lack(rule.span, "this rule has no trigger")?
                 .help("give it `before`, `instead`, `after`, `enter`, `leave`, `start`, `every` or `keywords`"),
             [first, second, ..] => self
                 .error(second.0, "a rule has one kind of trigger")

@@ -112,7 +112,7 @@ impl Checker<'_> {
     fn choice(&mut self, choice: &At<Choice>, screens: Option<Screens>) -> Vec<ir::Choice> {
         let Some(name) = choice.id.as_ref().or(choice.input.first()).or(choice.label.as_ref())
         else {
-            self.error(choice.span, "a choice needs a `label`, an `input` or both");
+            self.diagnostics.lack(choice.span, "a choice needs a `label`, an `input` or both");
             return vec![];
         };
         let rest = SlotName { letter: 'T', index: 0, kind: Type::Typed, set: None };

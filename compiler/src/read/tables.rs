@@ -122,7 +122,7 @@ impl Tables<'_> {
                     .error(key.span, format!("a world has only one `[{key}]`"))
                     .also(first.span, "the first")
             }
-            None => *place = self.value(value).map(|table| key.with(table)),
+            None => *place = self.value(key.span, value).map(|table| key.with(table)),
         }
     }
 
@@ -140,13 +140,13 @@ impl Tables<'_> {
         entries.reserve(table.len());
         for (id, value) in table {
             let id = At { value: id.get_ref().to_string(), span: self.span(id.span()) };
-            entries.extend(self.value(value).map(|value| (id, value)));
+            entries.extend(self.value(id.span, value).map(|value| (id, value)));
         }
     }
 
     fn list<T: DeserializeOwned>(&mut self, key: &Text, value: &Value, list: &mut Vec<T>) {
         match value.get_ref().as_array() {
-            Some(tables) => list.extend(tables.iter().filter_map(|table| self.value(table))),
+            Some(tables) => list.extend(tables.iter().filter_map(|table| self.value(self.span(table.span()), table))),
             None => {
                 _ = self.diagnostics.error(
                     key.span,
@@ -157,7 +157,7 @@ impl Tables<'_> {
     }
 
     /// Serde stops at a fault, so each is reported and its key left out of the next reading.
-    fn value<T: DeserializeOwned>(&mut self, value: &Value) -> Option<T> {
+    fn value<T: DeserializeOwned>(&mut self, heading: Span, value: &Value) -> Option<T> {
         let mut faults = Vec::new();
         loop {
             let error = match T::deserialize(ValueDeserializer::from(self.placed(value, &faults))) {
@@ -169,6 +169,7 @@ impl Tables<'_> {
                 return None;
             }
             self.fault(span, error.message());
+            self.diagnostics.pruned.insert(heading);
             faults.push(span);
             if faults.len() == MOST_FAULTS || faults.len() * size(value) > MOST_READ {
                 self.has_given_up = true;
