@@ -105,8 +105,8 @@ mod board {
 fn play_with_takes_its_options_and_not_the_command_line() {
     if std::env::var_os("IS_THE_GAME").is_some() {
         let options = talekiln::Options { seed: Some(1), plain: true };
-        talekiln::play_with(&WORLD, &mut vec![0; WORLD.memory()], options);
-        return;
+        let status = talekiln::play_with(&WORLD, &mut vec![0; WORLD.memory()], options);
+        return assert_eq!(status, std::process::ExitCode::SUCCESS);
     }
     let mut game = std::process::Command::new(std::env::current_exe().unwrap());
     let output =

@@ -146,7 +146,9 @@ impl Tables<'_> {
 
     fn list<T: DeserializeOwned>(&mut self, key: &Text, value: &Value, list: &mut Vec<T>) {
         match value.get_ref().as_array() {
-            Some(tables) => list.extend(tables.iter().filter_map(|table| self.value(self.span(table.span()), table))),
+            Some(tables) => list.extend(
+                tables.iter().filter_map(|table| self.value(self.span(table.span()), table)),
+            ),
             None => {
                 _ = self.diagnostics.error(
                     key.span,

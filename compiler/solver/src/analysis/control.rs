@@ -94,7 +94,7 @@ impl Walker<'_> {
             }
             Expr::Call(_, arguments) | Expr::Op(_, _, arguments) | Expr::Service(_, arguments) => {
                 let examined = self.trace.examined;
-                let values: smallvec::SmallVec<[_; 4]> =
+                let values: smallvec::SmallVec<_, 4> =
                     arguments.iter().map(|argument| self.value(argument)).collect();
                 match *expr {
                     _ if self.path.is_none() => Values::default(),

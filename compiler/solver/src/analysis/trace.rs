@@ -218,11 +218,14 @@ impl<'a> Walker<'a> {
         }
         let fork = self.path.clone();
         self.stretch += 1;
-        let mut values = Some(then(self)).filter(|_| self.path.is_some()).unwrap_or_default();
+        let given = then(self);
+        let mut values = if self.path.is_some() { given } else { Values::default() };
         let first = std::mem::replace(&mut self.path, fork);
         self.stretch += 1;
         let other = otherwise(self);
-        values.add(&Some(other).filter(|_| self.path.is_some()).unwrap_or_default());
+        if self.path.is_some() {
+            values.add(&other);
+        }
         self.stretch += 1;
         join(&mut self.path, first);
         values

@@ -1,12 +1,12 @@
 //! Sets of values: all that a part or an expression might be.
 
 use itertools::Itertools;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use talekiln_engine::ObjectId;
 
 /// Ranges that include both their ends: sorted, and neither overlapping nor touching.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
-pub struct Values(SmallVec<[(i32, i32); 2]>);
+pub struct Values(SmallVec<(i32, i32), 2>);
 
 /// Arithmetic on more ranges than this works on their outline.
 const MOST_RANGES: usize = 8;
@@ -17,7 +17,7 @@ impl Values {
     }
 
     pub fn between(low: i32, high: i32) -> Self {
-        if low <= high { Self(smallvec![(low, high)]) } else { Self::default() }
+        if low <= high { Self([(low, high)].into()) } else { Self::default() }
     }
 
     pub fn any() -> Self {
@@ -33,7 +33,7 @@ impl Values {
     }
 
     fn of_ranges(ranges: impl Iterator<Item = (i32, i32)>) -> Self {
-        let mut ranges: SmallVec<[(i32, i32); 2]> = ranges.collect();
+        let mut ranges: SmallVec<(i32, i32), 2> = ranges.collect();
         ranges.sort_unstable();
         ranges.dedup_by(|next, last| {
             let touches = next.0 <= last.1.saturating_add(1);
@@ -156,7 +156,7 @@ impl Values {
     pub fn combine(&self, other: &Self, operation: fn(i32, i32) -> i32) -> Self {
         let outline = |values: &Self| match values.0.len() {
             ..=MOST_RANGES => values.0.clone(),
-            _ => smallvec![(values.least(), values.most())],
+            _ => [(values.least(), values.most())].into(),
         };
         Self::of_ranges(outline(self).into_iter().cartesian_product(outline(other)).map(
             |((a, b), (c, d))| {
@@ -172,7 +172,7 @@ impl Values {
 impl Clone for Values {
     // The derived one copies a range at a time, and this is the analysis's commonest step.
     fn clone(&self) -> Self {
-        Self(SmallVec::from_slice(&self.0))
+        Self(self.0[..].into())
     }
 }
 

@@ -19,7 +19,7 @@ pub struct TaskId(pub usize);
 pub struct Move {
     pub task: TaskId,
     /// A command on each thing of a list; none in a scene.
-    pub attempts: SmallVec<[Attempt; 1]>,
+    pub attempts: SmallVec<Attempt, 1>,
     /// The words in a slot for text, or the whole line in a scene.
     pub text: Box<str>,
 }

@@ -3,7 +3,6 @@
 use foldhash::HashSet;
 use indexmap::IndexMap;
 use itertools::{Itertools, iproduct};
-use smallvec::smallvec;
 use talekiln_engine::tables::{Code, ObjectId, SlotKind};
 use talekiln_engine::{Attempt, Status};
 
@@ -148,7 +147,7 @@ impl<'a> Player<'a> {
         visit: &mut impl FnMut(&mut Self, Move, Fate),
     ) -> Option<()> {
         let (keys, mut seen) = (&self.study.keys, HashSet::default());
-        let empty = Move { attempts: smallvec![], ..members[0].clone() };
+        let empty = Move { attempts: Default::default(), ..members[0].clone() };
         let mut pending = vec![(empty, vec![])];
         while let Some((list, reached)) = pending.pop() {
             let things = || list.attempts.iter().map(|attempt| attempt.slots[slot]);
@@ -192,7 +191,7 @@ impl<'a> Player<'a> {
             _ => {
                 return texts
                     .iter()
-                    .map(|text| Move { task, attempts: smallvec![], text: text.clone() })
+                    .map(|text| Move { task, attempts: Default::default(), text: text.clone() })
                     .collect();
             }
         };
@@ -200,7 +199,7 @@ impl<'a> Player<'a> {
         let kind = |slot: usize| {
             slots.get(slot).filter(|_| command.slots[slot].may_hold()).map(|slot| slot.kind)
         };
-        let mut choices: [smallvec::SmallVec<[(i32, i32); 2]>; 3] = Default::default();
+        let mut choices: [smallvec::SmallVec<(i32, i32), 2>; 3] = Default::default();
         for (slot, choices) in choices.iter_mut().enumerate() {
             for &value in &entry.slots[slot] {
                 let thing = ObjectId(value as u16);
@@ -239,7 +238,7 @@ impl<'a> Player<'a> {
                     wanted: [a.1, b.1, c.1],
                     when,
                 };
-                Move { task, attempts: smallvec![attempt], text: text.clone() }
+                Move { task, attempts: [attempt].into(), text: text.clone() }
             });
         moves.collect()
     }

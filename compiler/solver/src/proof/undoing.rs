@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use smallvec::smallvec;
 use talekiln_compiler::ir::Expr;
 use talekiln_engine::Attempt;
 use talekiln_engine::tables::{Cell, Code, Flags, ObjectId, Op, Phase, Service, Slots, Traits};
@@ -172,7 +171,7 @@ impl<'a> Undoing<'a> {
             && self.is_plain(&task.walk(Walker::new(model, &study.possible)))
             && is_understood(
                 model,
-                &Move { task: TaskId(0), attempts: smallvec![attempt], text: "".into() },
+                &Move { task: TaskId(0), attempts: [attempt].into(), text: "".into() },
                 &self.crowded,
             )
     }

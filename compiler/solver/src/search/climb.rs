@@ -289,8 +289,8 @@ impl<'a> Climber<'a> {
                 features
                     .clone()
                     .into_iter()
-                    .tuple_combinations()
-                    .map(|(one, other)| one.rotate_left(1) ^ other),
+                    .array_combinations()
+                    .map(|[one, other]| one.rotate_left(1) ^ other),
             );
         }
         features

@@ -152,7 +152,9 @@ impl<W: Tables> Engine<'_, W> {
                 if !phrase.deeds.is_empty() {
                     found.overflowed |= found.triggers.try_push(mention).is_err();
                 }
-                name = Some(mention).filter(|_| !phrase.things.is_empty()).or(name);
+                if !phrase.things.is_empty() {
+                    name = Some(mention);
+                }
             }
             if let Some(name) = name.filter(|_| start >= named_until) {
                 named_until = name.words.end.into();

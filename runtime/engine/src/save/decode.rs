@@ -242,14 +242,16 @@ impl<W: Tables> Reader<'_, '_, W> {
                 );
                 words.iter().find(|&&code| world.literal(code) == word).map(|code| code.value())
             }
-            _ => Some(i32::from_le_bytes(self.bytes()?)).filter(|_| {
-                matches!(
+            _ => {
+                let value = i32::from_le_bytes(self.bytes()?);
+                let fits = matches!(
                     (tag, kind),
                     (BOOL, Some(VarKind::Bool))
                         | (NUMBER, Some(VarKind::Number))
                         | (VARIANT, Some(VarKind::Variant))
-                )
-            }),
+                );
+                fits.then_some(value)
+            }
         };
         Ok(saved.map(|saved| saved.var).zip(value))
     }
