@@ -45,7 +45,7 @@ impl Recipe {
         let machines = Vec::from_iter(entries(path).filter(|file| has_extension(file, &MACHINES)));
         let only_machine = machines.first().filter(|_| machines.len() == 1).cloned();
         let mut usual = IN_FOLDER.iter().map(|file| find_in(path, file)).chain(only_machine);
-        let path = match path.is_dir() || path.as_os_str().is_empty() {
+        let path = match path.is_dir() || path.is_empty() {
             true => usual.find(|file| file.exists()).unwrap_or_else(|| path.join(IN_FOLDER[0])),
             false => path.to_owned(),
         };

@@ -47,7 +47,7 @@ fn expand(input: TokenStream, bake: fn(Recipe) -> Result<Compiled<String>, Repor
 }
 
 fn arguments(input: ParseStream) -> syn::Result<(LitStr, Recipe)> {
-    let folder = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
+    let folder = std::env::var_os("CARGO_MANIFEST_DIR").map_or_default(PathBuf::from);
     let file: LitStr = input.parse()?;
     let mut recipe = Recipe::new(folder.join(file.value()));
     while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {

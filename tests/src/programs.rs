@@ -11,7 +11,8 @@ pub fn root() -> &'static Path {
 /// The folder that cargo builds this profile in.
 pub fn build_folder() -> PathBuf {
     let program = std::env::current_exe().expect("this program's path");
-    program.ancestors().nth(2).expect("the profile's folder").to_owned()
+    let is_profile = |folder: &&Path| folder.ends_with("debug") || folder.ends_with("release");
+    program.ancestors().find(is_profile).expect("the profile's folder").to_owned()
 }
 
 /// Builds one of the workspace's programs, in the profile that this one was built in.

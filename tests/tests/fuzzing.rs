@@ -89,7 +89,7 @@ fn rules_and_templates() {
     fuzz_worlds(60, |rng| {
         let mut world = pick(rng, &samples).clone();
         let text = rng.choice(strings(&mut world)).unwrap();
-        *text = String::from_utf8_lossy(&mutate(rng, text.clone().into())).into_owned();
+        *text = String::from_utf8_lossy_owned(mutate(rng, text.clone().into()));
         try_world(rng, &[("world.toml", toml::to_string(&world).unwrap().as_bytes())])
     });
 }

@@ -9,8 +9,7 @@ fn the_games_are_clean_and_their_transcripts_reach_every_room() {
     for (world, _) in games() {
         for arguments in [&["check", "--prose", "--strict"][..], &["test"]] {
             let output = run(Command::new(program("talekiln")).args(arguments).arg(&world), "");
-            let said =
-                String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+            let said = String::from_utf8_lossy_owned([output.stdout, output.stderr].concat());
             assert!(output.status.success() && !said.contains("rooms, but not"), "{said}");
         }
     }

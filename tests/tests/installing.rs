@@ -21,7 +21,7 @@ fn shell(folder: &Path, home: &Path, script: &str) -> String {
         .env("CARGO_BUILD_BUILD_DIR", build_folder().join("installing/shared"))
         .env("CARGO_PROFILE_DEV_DEBUG", "false");
     let output = run(shell.env("ROOT", root()).env("BUILT", build_folder().join("installing")), "");
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let said = String::from_utf8_lossy_owned([output.stdout, output.stderr].concat());
     assert!(output.status.success(), "{script}\n{said}");
     said
 }

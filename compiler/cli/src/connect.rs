@@ -38,7 +38,7 @@ impl Connect {
             None if is_typed => read("Your name: ")?,
             name => name,
         };
-        let prefix = name.map(|name| format!("{name}: ")).unwrap_or_default();
+        let prefix = name.map_or_default(|name| format!("{name}: "));
         let mut is_first = true;
         while let Some(line) = read(&format!("\n{prefix}"))? {
             match self.ask(&format!("{prefix}{line}\n")) {

@@ -124,7 +124,7 @@ fn print(path: &Path) {
 }
 
 fn counted(path: &Path) -> String {
-    let seed = path.seed.map(|seed| format!(" with --seed {seed}")).unwrap_or_default();
+    let seed = path.seed.map_or_default(|seed| format!(" with --seed {seed}"));
     format!(
         "{} command{}{seed}",
         path.commands.len(),

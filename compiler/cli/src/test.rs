@@ -209,7 +209,7 @@ fn show_difference(old: &str, new: &str) {
                 [(ChangeTag::Delete, AnsiColor::Red), (ChangeTag::Insert, AnsiColor::Green)]
                     .into_iter()
                     .find(|pair| pair.0 == change.tag());
-            let style = colour.map(|pair| pair.1.on_default()).unwrap_or_default();
+            let style = colour.map_or_default(|pair| pair.1.on_default());
             output::write(style, &format!("  {} {}", change.tag(), change.value().trim_end()));
             out!("");
         }

@@ -179,7 +179,7 @@ pub fn var_name(model: &Model, var: VarId) -> String {
 /// How a part now stands, unless it is only the engine's own record.
 fn change(model: &Model, part: Part, story: &mut Story) -> Option<String> {
     let (value, it) =
-        (story.value(part), part.object().map(|object| name(model, object)).unwrap_or_default());
+        (story.value(part), part.object().map_or_default(|object| name(model, object)));
     let object = ObjectId(value as u16);
     Some(match part {
         Part::Place(heap) | Part::Amount(heap) if model.is(heap, Traits::PILE) => {

@@ -51,8 +51,7 @@ impl<'a> Checker<'a> {
                 && self.name(word).is_none()
         };
         let words: Vec<_> = rest.split_whitespace().filter(|word| !is_filler(word)).collect();
-        let firsts =
-            [words.first().map(|word| english::fold(word)).unwrap_or_default(), String::new()];
+        let firsts = [words.first().map_or_default(|word| english::fold(word)), String::new()];
         let wordings: Vec<Wording> = firsts
             .iter()
             .filter_map(|first| self.verbs.wordings.get(first))

@@ -126,11 +126,7 @@ impl Checker<'_> {
         Some(ir::Exit {
             span: exit.span,
             direction: Direction::default(),
-            when: keys
-                .when
-                .as_ref()
-                .map(|when| self.condition(when, context.clone()))
-                .unwrap_or_default(),
+            when: keys.when.as_ref().map_or_default(|when| self.condition(when, context.clone())),
             barred: self.optional_text(&keys.otherwise, context).map(Expr::line),
             door: ObjectId::NONE,
             to: to.unwrap_or(Some(ObjectId::NONE))?,

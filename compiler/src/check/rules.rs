@@ -216,11 +216,7 @@ impl Checker<'_> {
         }
         // The letters that all its verbs share serve too, unless the rule gives them another meaning.
         let letters = |trigger: &Trigger| {
-            self.verbs
-                .list
-                .get(trigger.action.index())
-                .map(|verb| verb.slot_names())
-                .unwrap_or_default()
+            self.verbs.list.get(trigger.action.index()).map_or_default(|verb| verb.slot_names())
         };
         let is_shared = |name: &SlotName| {
             triggers.iter().all(|other| letters(&other.1).iter().any(|other| other.is_like(name)))
@@ -286,8 +282,7 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        occasion.key =
-            rule.when.as_ref().map(|when| when.split_whitespace().collect()).unwrap_or_default();
+        occasion.key = rule.when.as_ref().map_or_default(|when| when.split_whitespace().collect());
         occasion.homes = match (&rule.each, places) {
             (Some(kind), _) => {
                 let set = self.resolve(kind, "kind", |_, name| {

@@ -313,8 +313,7 @@ impl Checker<'_> {
                 let mut condition = |table: &Table<Text>| {
                     table
                         .get(name.as_str())
-                        .map(|text| self.condition(text, context.clone()))
-                        .unwrap_or_default()
+                        .map_or_default(|text| self.condition(text, context.clone()))
                 };
                 Slot {
                     letter,
@@ -340,11 +339,8 @@ impl Checker<'_> {
                 ),
                 ..prepare
             };
-            let body = keys
-                .body
-                .as_ref()
-                .map(|body| self.statements(body, context.clone()))
-                .unwrap_or_default();
+            let body =
+                keys.body.as_ref().map_or_default(|body| self.statements(body, context.clone()));
             let report = match (&keys.say, &keys.body) {
                 (None, None) => Script {
                     expr: self.library_call("nothing_happens", vec![]),

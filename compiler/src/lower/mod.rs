@@ -184,7 +184,7 @@ fn tables<'w>(world: &'w ir::World, assembler: Assembler<'w>) -> (Lowered, Index
             assembler.folder.is_small,
             assembler.diagnostics,
         ),
-        packing: assembler.packer.as_ref().map(|packer| packer.packing).unwrap_or_default(),
+        packing: assembler.packer.as_ref().map_or_default(|packer| packer.packing),
         natives: &[],
         uses: Uses {
             extras,

@@ -29,7 +29,7 @@ pub struct Memory {
 impl Memory {
     /// Gives the text so far, and forgets it.
     pub fn take_text(&mut self) -> String {
-        String::from_utf8_lossy(&std::mem::take(&mut self.text)).into_owned()
+        String::from_utf8_lossy_owned(std::mem::take(&mut self.text))
     }
 
     /// A game as the bytes of a save, unless its world keeps no ids.

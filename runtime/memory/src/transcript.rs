@@ -89,5 +89,5 @@ fn play(program: &Path, transcript: &str) -> std::io::Result<String> {
     // A game that quits leaves the rest unread.
     let pipe = game.stdin.take();
     std::thread::spawn(move || pipe.map(|mut pipe| pipe.write_all(input.as_bytes())));
-    Ok(String::from_utf8_lossy(&game.wait_with_output()?.stdout).into_owned())
+    Ok(String::from_utf8_lossy_owned(game.wait_with_output()?.stdout))
 }

@@ -109,9 +109,7 @@ impl Connection {
     }
 
     pub fn add_to_reply(&mut self, note: &str) {
-        self.answer(|reply| {
-            [reply.strip_suffix(END).unwrap_or(reply), b"\n", note.as_bytes()].concat()
-        });
+        self.answer(|reply| [reply.trim_suffix(END), b"\n", note.as_bytes()].concat());
     }
 
     /// Closes it now. One that has not been answered is told why, if it can take that at once.

@@ -32,7 +32,7 @@ impl<'a> Walker<'a> {
         walk(self);
         self.path = outer;
         self.pin(pin.filter(|_| self.journeys == journeys));
-        self.frames.pop().map(|frame| frame.stops).unwrap_or_default()
+        self.frames.pop().map_or_default(|frame| frame.stops)
     }
 
     /// A frame for what the player does not start.

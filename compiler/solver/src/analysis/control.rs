@@ -160,7 +160,7 @@ impl Walker<'_> {
 
     fn visit(&mut self, item: LocalId, next: &Expr, body: &Expr) {
         let model = self.model;
-        let source = next.children().next().map(|source| self.value(source)).unwrap_or_default();
+        let source = next.children().next().map_or_default(|source| self.value(source));
         // A thing that the body would pass over does not matter, wherever it is.
         let try_each =
             |walker: &mut Self, things: &Values, is_there: &dyn Fn(&mut Self, ObjectId) -> bool| {

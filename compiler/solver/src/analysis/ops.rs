@@ -64,10 +64,7 @@ impl Walker<'_> {
         match op {
             Op::Slot => {
                 self.trace.examined.set(operand as usize, self.frames.len() == 1);
-                self.path
-                    .as_ref()
-                    .map(|path| path.slots[operand as usize].clone())
-                    .unwrap_or_default()
+                self.path.as_ref().map_or_default(|path| path.slots[operand as usize].clone())
             }
             Op::SetSlot => {
                 self.deeds += 1;

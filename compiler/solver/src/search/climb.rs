@@ -86,7 +86,7 @@ impl<'a> Climber<'a> {
     }
 
     pub fn snapshot(&self, length: usize) -> Snapshot {
-        self.trail[..length].last().map(|step| step.snapshot.clone()).unwrap_or_default()
+        self.trail[..length].last().map_or_default(|step| step.snapshot.clone())
     }
 
     pub fn go_back(&mut self, length: usize) {

@@ -271,7 +271,7 @@ impl Maker {
             let shared = self.chance(25).then(|| self.condition());
             for (from, way, to) in [(west, "east", west + 1), (west + 1, "west", west)] {
                 let when = shared.clone().or_else(|| self.chance(12).then(|| self.condition()));
-                let when = when.map(|when| format!(", when = '{when}'")).unwrap_or_default();
+                let when = when.map_or_default(|when| format!(", when = '{when}'"));
                 let to = if is_door { "gate".to_owned() } else { format!("r{to}") };
                 exits[from].extend(
                     (is_door || way == "east" || self.chance(85))

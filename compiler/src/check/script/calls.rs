@@ -119,7 +119,7 @@ impl Code<'_, '_> {
         let steps = match (name, given) {
             ("print", [text]) => {
                 // Unlike a whole line, a piece of one keeps the spaces at its ends.
-                let written = syntax::string(text).map(syn::LitStr::value).unwrap_or_default();
+                let written = syntax::string(text).map_or_default(syn::LitStr::value);
                 let space =
                     |is_there: bool| if is_there { Expr::op(Op::Space, []) } else { Expr::Nothing };
                 vec![

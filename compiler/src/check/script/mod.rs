@@ -188,7 +188,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn optional_text(&mut self, text: &Option<Text>, context: Context) -> Script {
-        text.as_ref().map(|text| self.text(text, context)).unwrap_or_default()
+        text.as_ref().map_or_default(|text| self.text(text, context))
     }
 
     /// Code that does `command` in place of the current action.

@@ -135,7 +135,7 @@ impl<W: Tables> Engine<'_, W> {
         while let Some(Range { start, end }) = keyword(self.text, from) {
             let (place, folded) = (Span::new(start, end), self.text.get(start..end));
             let folded = folded.and_then(|typed| vocabulary.fold(typed));
-            let word = folded.map(|word| vocabulary.look_up(&word).0).unwrap_or_default();
+            let word = folded.map_or_default(|word| vocabulary.look_up(&word).0);
             let _ = (words.try_push(word), places.try_push(place));
             from = end;
         }
@@ -193,7 +193,7 @@ impl<W: Tables> Engine<'_, W> {
     fn fit_deed(&mut self, id: DeedId, deed: &Deed, line: &Mentions) -> Result<Cover, Refusal> {
         let own = || line.triggers.iter().filter(|at| at.phrase.deeds.binary_search(&id).is_ok());
         let (trigger, cover) = (own().next().copied(), own().fold(0, |all, at| all | at.cover()));
-        let typed = trigger.map(|trigger| trigger.typed).unwrap_or_default();
+        let typed = trigger.map_or_default(|trigger| trigger.typed);
         let mut others = line.names.iter().filter(|name| name.cover() & !cover != 0);
         let argument = others.clone().next().filter(|_| deed.argument.0 != 0);
         let belongs = |name: &Mention| {

@@ -76,7 +76,7 @@ impl<W: Tables> Engine<'_, W> {
         command: &mut Command,
         explain: bool,
     ) -> Result<(), Fault> {
-        let verb = words.tokens.first().map(|token| token.word).unwrap_or_default();
+        let verb = words.tokens.first().map_or_default(|token| token.word);
         let has_verb = self.world.patterns.is_verb(verb);
         let mut attempt = Attempt {
             words,
@@ -175,7 +175,7 @@ impl<W: Tables> Engine<'_, W> {
             }
             let is_there;
             (is_there, pieces) =
-                Piece::choose(pieces, tokens.get(at).map(|token| token.word).unwrap_or_default());
+                Piece::choose(pieces, tokens.get(at).map_or_default(|token| token.word));
             match is_there {
                 true => at += 1,
                 false if attempt.lenient && at == tokens.len() => omitted += 1,

@@ -82,8 +82,7 @@ impl<W: Tables> Engine<'_, W> {
     }
 
     fn numbered<'s>(&mut self, scene: &'s Scene, typed: &[u8]) -> Option<&'s Choice> {
-        let number: usize =
-            str::from_utf8(typed.strip_suffix(b".").unwrap_or(typed)).ok()?.parse().ok()?;
+        let number: usize = str::from_utf8(typed.trim_suffix(b".")).ok()?.parse().ok()?;
         scene.choices.iter().filter(|choice| self.is_offered(choice)).nth(number.checked_sub(1)?)
     }
 

@@ -98,7 +98,7 @@ impl<W: Tables> Engine<'_, W> {
 
     fn next_from_afar(&mut self, search: &Search, mut object: ObjectId) -> ObjectId {
         let (world, here) = (self.world, self.state.room_of(self.act.actor));
-        let word = search.words.last().map(|token| token.word).unwrap_or_default();
+        let word = search.words.last().map_or_default(|token| token.word);
         loop {
             object = world.vocabulary.bearer_after(word, object);
             let is_room = world.is_room(object);

@@ -64,8 +64,7 @@ impl Vocabulary {
         let Range { start, mut end } = lexeme(text, from)?;
         loop {
             let typed = text.get(start..end)?;
-            let (word, sense) =
-                self.fold(typed).map(|word| *self.look_up(&word)).unwrap_or_default();
+            let (word, sense) = self.fold(typed).map_or_default(|word| *self.look_up(&word));
             // "twenty-one" is two words, unless the world knows it as one.
             let hyphen = typed.iter().skip(1).position(|&byte| byte == b'-');
             if let (WordId::UNKNOWN, Some(hyphen)) = (word, hyphen) {

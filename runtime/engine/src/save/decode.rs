@@ -153,7 +153,7 @@ impl<W: Tables> Reader<'_, '_, W> {
             match world.scene_number(id) {
                 Some(number) => self.engine.state.set(Cell::Scene as usize, number),
                 None => {
-                    self.engine.not_carried(id.strip_prefix(b"/").unwrap_or(id));
+                    self.engine.not_carried(id.trim_prefix(b"/"));
                     self.engine.goto(world.first_scene);
                 }
             }

@@ -83,7 +83,7 @@ pub fn keyword(text: &[u8], mut from: usize) -> Option<Range<usize>> {
 
 /// What a word means if it is a number in digits.
 pub fn numeric_sense(typed: &[u8]) -> Sense {
-    let unsigned = typed.strip_prefix(b"-").unwrap_or(typed);
+    let unsigned = typed.trim_prefix(b"-");
     let digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
     match unsigned.get(digits..) {
         _ if digits == 0 => Sense::Plain,
