@@ -26,7 +26,7 @@ pub fn measure(game: &[&Path], set_up: &str, commands: &str, folder: &Path) -> (
         valgrind.args([
             "--tool=callgrind",
             "--callgrind-out-file=/dev/null",
-            "--toggle-collect=*::session::run",
+            "--toggle-collect=talekiln_terminal::session::run::<*>",
         ]);
         let output = run(valgrind.args(game).env("XDG_DATA_HOME", folder), input);
         let log = String::from_utf8_lossy(&output.stderr);
