@@ -3,6 +3,9 @@
 use std::path::Path;
 use std::{fs, io};
 
+// Only its sources are wanted, which cargo would take for no use at all.
+use talekiln_board as _;
+
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/kit.rs"));
 /// Differs whenever a file does.
 pub const HASH: &str = env!("KIT_HASH");

@@ -200,12 +200,7 @@ impl Command {
             for (&actor, &shape) in actors.cartesian_product(shapes) {
                 let command = Self { actor, ..Self::new(model, action, shape, &model.things) };
                 match model.going(action) {
-                    Some(way) if shape.0 == 1 << way => all.extend(
-                        model
-                            .rooms
-                            .objects()
-                            .map(|room| Self { room: Some(room), ..command.clone() }),
-                    ),
+                    Some(way) if shape.0 == 1 << way => all.extend(command.in_each_room(model)),
                     // Every other wording of `go` becomes a direction, unless it is a refused order.
                     Some(_) if actor == ObjectId::PLAYER => {}
                     _ => all.push(command),
@@ -219,14 +214,22 @@ impl Command {
                 .any(|slot| model.action(deed.action).slots[slot].kind == SlotKind::Anywhere);
             let is_new = !model.shapes[deed.action.index()].contains(&deed.argument)
                 && model.going(deed.action).is_none();
-            if is_new || finds_rooms {
-                all.push(Self {
-                    deed: Some(id),
-                    ..Self::new(model, deed.action, deed.argument, &model.objects.without(0))
-                });
+            let command = Self {
+                deed: Some(id),
+                ..Self::new(model, deed.action, deed.argument, &model.objects.without(0))
+            };
+            // A STAG game's `goto` would otherwise weigh every path for every place that is named.
+            if finds_rooms && model.stock_verb("go") == Some(deed.action) {
+                all.extend(command.in_each_room(model));
+            } else if is_new || finds_rooms {
+                all.push(command);
             }
         }
         all
+    }
+
+    fn in_each_room(&self, model: &Model) -> impl Iterator<Item = Self> {
+        model.rooms.objects().map(|room| Self { room: Some(room), ..self.clone() })
     }
 
     /// The player's, with all that could be typed in these slots.
