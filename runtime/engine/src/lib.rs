@@ -32,8 +32,6 @@ pub use host::LeastAfter;
 pub use host::{Ending, Event, Host, SAVE_NAME, Saves, StorageError, Style};
 #[doc(hidden)]
 pub use probe::Attempt;
-#[doc(hidden)]
-pub use run::Call;
 pub use save::{Verdict, checksum};
 pub use tables::layout::LINE;
 #[doc(inline)]

@@ -60,9 +60,10 @@ macro_rules! baked {
 
             $(
                 #[inline]
-                fn unrolled(code: $crate::tables::Code) -> Option<fn($crate::Call<Self>) -> i32> {
+                fn unrolled<C: $crate::tables::Call>(code: $crate::tables::Code) -> Option<fn(C) -> i32> {
+                    use $crate::tables::Machine as _;
                     Some(match code.0 {
-                        $($start => |call| call.run($start, #[inline(always)] |mut machine| {
+                        $($start => |call| call.run($start, #[inline(always)] |machine| {
                             $(if !machine.step::<{ $crate::tables::Op::$op as u8 }>($at) {
                                 return;
                             })*

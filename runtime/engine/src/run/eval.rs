@@ -5,7 +5,7 @@ use super::step::UNKNOWN;
 use crate::SHORT_CUTS;
 use crate::engine::Engine;
 use crate::fallback::Fallback;
-use crate::tables::{ARGUMENTS, Code, Message, Op, Tables};
+use crate::tables::{ARGUMENTS, Call, Code, Machine, Message, Op, Tables};
 
 /// How deep rules, actions and texts may run inside one another.
 const DEEPEST: u8 = 24;
@@ -59,7 +59,7 @@ impl<W: Tables> Engine<'_, W> {
                 0
             }
             _ => match W::unrolled(start) {
-                Some(unrolled) => unrolled(Call { engine: self, arguments }),
+                Some(unrolled) => unrolled(Ready { engine: self, arguments }),
                 None => self.evaluate(start.index(), arguments),
             },
         }
@@ -67,7 +67,7 @@ impl<W: Tables> Engine<'_, W> {
 
     #[inline(never)]
     fn evaluate(&mut self, start: usize, arguments: &[i32; ARGUMENTS]) -> i32 {
-        Call { engine: self, arguments }.run(start, |Machine { engine, frame, cursor }| {
+        Ready { engine: self, arguments }.run(start, |Running { engine, frame, cursor }| {
             while engine.step_through::<UNKNOWN>(frame, cursor) {}
         })
     }
@@ -84,45 +84,42 @@ impl<W: Tables> Engine<'_, W> {
     }
 }
 
-/// A piece of code that is about to run.
-pub struct Call<'c, 'a, W: Tables> {
+struct Ready<'c, 'a, W: Tables> {
     engine: &'c mut Engine<'a, W>,
     arguments: &'c [i32; ARGUMENTS],
 }
 
-/// A piece of code that is running.
-pub struct Machine<'c, 'a, W: Tables> {
+struct Running<'c, 'a, W: Tables> {
     engine: &'c mut Engine<'a, W>,
-    frame: &'c mut Frame,
-    cursor: &'c mut Cursor,
+    frame: Frame,
+    cursor: Cursor,
 }
 
-impl<'a, W: Tables> Call<'_, 'a, W> {
-    /// Gives the code a frame, has `steps` run it from `at`, and gives its value.
+impl<'c, 'a, W: Tables> Call for Ready<'c, 'a, W> {
+    type Machine = Running<'c, 'a, W>;
+
     #[inline(always)]
-    pub fn run(self, at: usize, steps: impl FnOnce(Machine<'_, 'a, W>)) -> i32 {
+    fn run(self, at: usize, steps: impl FnOnce(&mut Self::Machine)) -> i32 {
         let Self { engine, arguments } = self;
         if engine.depth >= DEEPEST || (cfg!(target_os = "none") && engine.host.is_stack_low()) {
             engine.depth = STUCK;
             return 0;
         }
         engine.depth += 1;
-        let frame = &mut Frame::new();
-        frame.load(arguments, &engine.act);
-        steps(Machine { engine, frame, cursor: &mut Cursor { at, high: 0 } });
-        engine.depth -= 1;
-        frame.result()
+        let machine = &mut Running { engine, frame: Frame::new(), cursor: Cursor { at, high: 0 } };
+        machine.frame.load(arguments, &machine.engine.act);
+        steps(machine);
+        machine.engine.depth -= 1;
+        machine.frame.result()
     }
 }
 
-impl<W: Tables> Machine<'_, '_, W> {
-    /// Runs the instruction at `at` unless a jump passes it by, and says whether the code goes on.
-    /// With the address and a baked world's code both constant, no decoding is left to do.
+impl<W: Tables> Machine for Running<'_, '_, W> {
     #[inline(always)]
-    pub fn step<const OP: u8>(&mut self, at: usize) -> bool {
+    fn step<const OP: u8>(&mut self, at: usize) -> bool {
         self.cursor.at != at || {
             self.cursor.at = at;
-            self.engine.step_through::<OP>(self.frame, self.cursor)
+            self.engine.step_through::<OP>(&mut self.frame, &mut self.cursor)
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The values that one piece of code is working on.
 
 use crate::engine::Act;
-use crate::save::Verdict;
 use crate::tables::{
     ACTION_PLACE, ACTOR_PLACE, ARGUMENTS, ObjectId, PLACES, RESULT_PLACE, SLOT_PLACES,
 };
@@ -82,5 +81,4 @@ values! {
     i32 => |number| number,
     u32 => |number: u32| number.min(i32::MAX as u32) as i32,
     ObjectId => ObjectId::value,
-    Verdict => |verdict| verdict as i32,
 }

@@ -12,6 +12,3 @@ mod services;
 mod step;
 mod travel;
 mod turn;
-
-pub use eval::Call;
-pub use services::Service;

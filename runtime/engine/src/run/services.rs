@@ -1,17 +1,14 @@
-//! What code asks of the engine too rarely to deserve an instruction.
+//! What each service does.
 
 use super::frame::Value;
 use crate::engine::{Engine, Flow, Span};
 use crate::host::Event;
-use crate::tables::{ARGUMENTS, Cell, Code, ObjectId, Tables, Traits};
+use crate::tables::{ARGUMENTS, Cell, Code, ObjectId, Service, Tables, Traits};
 
 macro_rules! services {
-    ($engine:ident; $($(#[$doc:meta])* $name:ident($($argument:ident),*) => $body:expr,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[doc(hidden)]
-        pub enum Service {
-            $($(#[$doc])* $name,)*
-        }
+    ($engine:ident; $($name:ident($($argument:ident),*) => $body:expr,)*) => {
+        // This does not compile if one is left out.
+        const _: fn(Service) = |($(Service::$name)|*)| ();
 
         #[inline(never)]
         pub(super) fn serve<W: Tables>($engine: &mut Engine<W>, service: u8, arguments: &[i32; ARGUMENTS]) -> i32 {
@@ -32,10 +29,8 @@ const fn id(value: i32) -> ObjectId {
 }
 
 services! { engine;
-    /// Division by zero gives 0, and the one overflow gives the largest number.
     Divide(left, right) => if right == 0 { 0 } else { left.saturating_div(right) },
     Remainder(left, right) => left.checked_rem(right).unwrap_or(0),
-    /// From the first number to the second, both included.
     Random(low, high) => {
         let spread = if high > low { high.abs_diff(low).saturating_add(1) } else { 1 };
         low.saturating_add_unsigned(engine.state.random(spread))
@@ -91,8 +86,8 @@ services! { engine;
         engine.state.mark();
         engine.open_story();
     },
-    Save(typed) => engine.with_save_name(Span::of(typed), Engine::save),
-    Restore(typed) => engine.with_save_name(Span::of(typed), Engine::restore),
+    Save(typed) => engine.with_save_name(Span::of(typed), Engine::save) as i32,
+    Restore(typed) => engine.with_save_name(Span::of(typed), Engine::restore) as i32,
     ListSaves() => engine.list_saves(),
     Transcribe(on) => engine.host.transcribe(on != 0),
     SetBrief(level) => engine.state.jot(Cell::Brief as usize, level as u16),

@@ -12,6 +12,7 @@ mod objects;
 mod rules;
 mod scenes;
 mod seats;
+mod services;
 mod uses;
 
 use crate::fallback::Fallback;
@@ -27,11 +28,10 @@ pub use objects::*;
 pub use rules::*;
 pub use scenes::*;
 pub use seats::*;
+pub use services::*;
 pub use uses::*;
 
 pub use crate::host::Ending;
-// Each is declared with what it does.
-pub use crate::run::Service;
 pub use phf::Map;
 
 /// One of the author's Rust functions, behind a wrapper that converts its values.

@@ -3,7 +3,6 @@
 use core::ops::Deref;
 
 use super::{Code, ObjectId, Op, Service, SlotKind, Traits, World};
-use crate::Call;
 
 bitflags::bitflags! {
     /// Which optional parts a world has.
@@ -46,6 +45,21 @@ pub struct Uses {
     pub slot_kinds: u8,
 }
 
+/// A piece of code that is about to run.
+pub trait Call {
+    type Machine: Machine;
+
+    /// Gives the code a frame, has `steps` run it from `at`, and gives its value.
+    fn run(self, at: usize, steps: impl FnOnce(&mut Self::Machine)) -> i32;
+}
+
+/// A piece of code that is running.
+pub trait Machine {
+    /// Runs the instruction at `at` unless a jump passes it by, and says whether the code goes on.
+    /// With the address and a baked world's code both constant, no decoding is left to do.
+    fn step<const OP: u8>(&mut self, at: usize) -> bool;
+}
+
 /// The way to a world's tables: a `&'static World`, or a type that stands for one world.
 ///
 /// The engine is compiled anew for such a type. Every table's address and size is then a constant,
@@ -60,7 +74,7 @@ pub trait Tables: Copy + Deref<Target = World> + 'static {
     /// A function that runs this code, with each of its instructions written out.
     #[doc(hidden)]
     #[inline(always)]
-    fn unrolled(_code: Code) -> Option<fn(Call<Self>) -> i32> {
+    fn unrolled<C: Call>(_code: Code) -> Option<fn(C) -> i32> {
         None
     }
 
