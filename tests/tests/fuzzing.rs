@@ -1,6 +1,7 @@
 //! No file, line or save upsets anything. `tests/src/fuzz.rs` says how to run these for longer.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
@@ -194,7 +195,12 @@ fn the_servers_lines() {
             let name = pick(&mut rng, &["Al: ", "Bo: ", "Bo: say ", "Zoë O’Neil:"]).as_bytes();
             let line = [name, &fuzz::command(&mut rng, &mut words)].concat();
             let line = if rng.bool() { mutate(&mut rng, line) } else { line };
-            let reply = server.ask(&line);
+            // The server hangs up on a flood of over 1 MiB, and must then answer its start alone.
+            let (start, flood) = line.split_at(line.len().min(1 << 20));
+            if !flood.is_empty() {
+                let _ = server.connect().write_all(&line);
+            }
+            let reply = server.ask(start);
             assert!(
                 !reply.contains(|letter: char| letter.is_control() && letter != '\n'),
                 "{reply:?}"
